@@ -1,0 +1,23 @@
+"""Is this granular or fuzzy neural model, trained by this learner, really better?"""
+
+from importlib import import_module
+from typing import Any
+
+# Imported on first use, so that the command line and the Snakefile start quickly.
+_EXPORTS = {
+    "RBFNClassifier": "models.granular.estimators",
+    "RBFNRegressor": "models.granular.estimators",
+    "HENClassifier": "models.granular.estimators",
+    "HENRegressor": "models.granular.estimators",
+    "SOFPNNClassifier": "models.sofpnn.estimators",
+    "SOFPNNRegressor": "models.sofpnn.estimators",
+    "OwnLoop": "optimizers.driver",
+    "Results": "results",
+}
+__all__ = list(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_EXPORTS[name]}"), name)

@@ -1,0 +1,1 @@
+"""Catalogue, downloads, the table reader, signatures and generators."""

@@ -1,0 +1,71 @@
+"""Atomic writes, digests, safe file names, and the pickle-free archive that holds data, fits and models."""
+
+import hashlib
+import json
+import re
+import unicodedata
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which replaces `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".partial-{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_archive(path: Path, header: Any, arrays: dict[str, Any]) -> None:
+    """Store a JSON header and named arrays as one `.npz` file."""
+    import numpy as np
+
+    encoded = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
+    with atomic(path) as scratch, scratch.open("wb") as stream:
+        np.savez_compressed(stream, allow_pickle=False, header=encoded, **arrays)
+
+
+def read_archive(path: Path) -> tuple[Any, dict[str, Any]]:
+    import numpy as np
+
+    with np.load(path, allow_pickle=False) as archive:
+        arrays = dict(archive)
+    return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest(*values: Any) -> str:
+    """A short hash of JSON values that ignores the order of keys."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def slug(name: str) -> str:
+    """A file name for users' text. Names that differ, if only in letter case, get different slugs."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_+-]{0,47}", name):
+        return name
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return f"{re.sub(r'[^a-z0-9+]+', '_', plain).strip('_')[:40] or 'x'}-{digest(name)[:6]}"

@@ -1,0 +1,1 @@
+"""Information granules: k-means within classes, and one-dimensional HCM."""

@@ -1,0 +1,45 @@
+"""JAYA (Rao 2016, Int. J. Industrial Engineering Computations 7; Eq. 7 of Hanmandlu et al. 2019)."""
+
+import numpy as np
+
+from granubench.compiled import kernel
+
+
+class Jaya:
+    """Moves each candidate towards the best and away from the worst, and keeps a move only if it improves."""
+
+    def __init__(self, n_variables: int, rng: np.random.Generator, population: int = 10) -> None:
+        self.rng = rng
+        self.members = rng.random((population, n_variables))
+        self.losses = np.full(population, np.inf)
+        self.started = False
+
+    def ask(self) -> np.ndarray:
+        if not self.started:
+            return self.members
+        # r1 and r2 are drawn once for each variable, and all candidates share them.
+        return _move(self.members, self.losses, self.rng.random((2, self.members.shape[1])))
+
+    def tell(self, candidates: np.ndarray, losses: np.ndarray) -> None:
+        self.started = True
+        _keep_better(self.members, self.losses, candidates, losses)
+
+
+@kernel
+def _move(members: np.ndarray, losses: np.ndarray, r: np.ndarray) -> np.ndarray:
+    best, worst = members[losses.argmin()], members[losses.argmax()]
+    moved = np.empty_like(members)
+    for k in range(members.shape[0]):
+        for j in range(members.shape[1]):
+            x = members[k, j]
+            moved[k, j] = x + r[0, j] * (best[j] - abs(x)) - r[1, j] * (worst[j] - abs(x))
+    return moved
+
+
+@kernel
+def _keep_better(members: np.ndarray, kept: np.ndarray, candidates: np.ndarray, losses: np.ndarray) -> None:
+    for k in range(members.shape[0]):
+        if losses[k] < kept[k]:
+            kept[k] = losses[k]
+            for j in range(members.shape[1]):
+                members[k, j] = candidates[k, j]

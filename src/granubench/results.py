@@ -1,0 +1,89 @@
+"""A study's results folder, read back. It needs neither the data nor the study file."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from granubench.errors import UserError
+from granubench.files import read_json
+from granubench.study.fits import Fit, read_fits
+
+FORMAT_VERSION = 1
+SCORE_COLUMNS = [
+    *("experiment", "dataset", "protocol", "optimistic", "method", "model", "learner"),
+    *("seed", "fold", "unit", "n_train", "n_test", "metric", "value"),
+]
+FAILURE_COLUMNS = ["experiment", "dataset", "method", "seed", "fold", "unit", "cause", "will_retry"]
+# A dataset named `1` or a method named `NA` is still a name.
+_TEXT_COLUMNS = {
+    *("experiment", "dataset", "protocol", "method", "model", "learner", "unit", "metric"),
+    *("method_a", "method_b", "test", "cause"),
+}
+
+
+class Results:
+    """The tables, provenance and stored fits in `results/<name>/`.
+
+    A fit that failed has the metric `failed` (1) in `scores`, and in place of each metric the trivial
+    predictor's, named `trivial_accuracy`, `trivial_mse` and so on.
+
+    `provenance` holds:
+
+    - `format_version`, `name`, `seed`, `study_text`, `versions`, `commit`, `machine`;
+    - `published` and `claims`, as the study file declares them;
+    - `experiments`, by name: `description`, `task`, `metric`, `control`, `alpha`, `rope`, `protocol`
+      (`kind` and its settings), `optimistic`, `seeds`, and
+        - `methods`, by name: `model`, `learner`, `estimator`, `params`, `tune`;
+        - `datasets`, by name: `card`, `classes`, `series`, `target`, `features`; or `unavailable` (why);
+        - `fits`, by dataset and then by method: the files, relative to this folder;
+    - `not_run`: the names of the experiments that were left out.
+
+    Examples
+    --------
+    >>> results = Results("results/default")  # doctest: +SKIP
+    >>> results.scores.query("metric == 'accuracy'").groupby("method").value.mean()  # doctest: +SKIP
+    """
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        try:
+            self.provenance: dict[str, Any] = read_json(self.folder / "provenance.json")
+        except (OSError, ValueError) as error:
+            raise UserError(f"{folder} holds no results that can be read: {error}") from None
+        version = self.provenance.get("format_version")
+        if version != FORMAT_VERSION:
+            raise UserError(
+                f"{folder} has results of format {version}, and this granubench reads format "
+                f"{FORMAT_VERSION}. Upgrade granubench."
+            )
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        return self._table("scores.csv")
+
+    @cached_property
+    def failures(self) -> pd.DataFrame:
+        return self._table("failures.csv")
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        return self._table("comparisons.csv")
+
+    @cached_property
+    def claims(self) -> pd.DataFrame:
+        return self._table("claims.csv")
+
+    def fits(self, experiment: str, dataset: str, method: str) -> list[Fit]:
+        """The stored fits of one method on one dataset, by seed and fold."""
+        design = self.provenance["experiments"][experiment]
+        files = design["fits"].get(dataset, {}).get(method, [])
+        return [fit for name in files for fit in read_fits(self.folder / name) if fit.seed < design["seeds"]]
+
+    def _table(self, name: str) -> pd.DataFrame:
+        converters = dict.fromkeys(_TEXT_COLUMNS, str)
+        try:
+            return pd.read_csv(self.folder / name, converters=converters, float_precision="round_trip")
+        except FileNotFoundError:
+            raise UserError(f"{self.folder} has no {name}") from None
