@@ -5,13 +5,13 @@ variants of one kernel at the same moment can mix them up. So a kernel has one s
 kernels of its own file or of this one, and each CPU model has a cache folder of its own.
 """
 
-import math
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import binding, ir
 from numba.extending import intrinsic
 from platformdirs import user_cache_path
@@ -45,18 +45,29 @@ def inline(function: Callable[..., Any]) -> Any:
 
 
 @intrinsic
-def _power_of_two(context: Any, exponent: Any) -> Any:
-    """2**exponent for a whole float, made by writing the exponent's bits."""
+def _times_power_of_two(context: Any, value: Any, exponent: Any) -> Any:
+    """value * 2**exponent for a whole exponent, made by adding to the exponent's bits."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        word = ir.IntType(64)
-        biased = builder.add(builder.fptosi(arguments[0], word), word(1023))
-        return builder.bitcast(builder.shl(biased, word(52)), ir.DoubleType())
+        word, double = ir.IntType(64), ir.DoubleType()
+        # Adding 1.5 * 2**52 leaves a whole number in the lowest bits, with no conversion instruction.
+        whole = builder.bitcast(builder.fadd(arguments[1], double(1.5 * 2.0**52)), word)
+        bits = builder.add(builder.bitcast(arguments[0], word), builder.shl(whole, word(52)))
+        return builder.bitcast(bits, double)
 
-    return numba.float64(numba.float64), generate
+    return numba.float64(numba.float64, numba.float64), generate
 
 
 @inline
 def vector_exp(x: float) -> float:
-    """exp(x) for x < 700, to 3e-9 of its value. Unlike the C library's, loops over it vectorise."""
-    return math.exp(x)
+    """exp(x) for |x| < 200, to 3e-9 of its value. Unlike the C library's, loops over it vectorise."""
+    power = x * 1.4426950408889634
+    # Far from the smallest float, so that products of results never become slow subnormal numbers.
+    power = power if power > -300.0 else -300.0
+    power = power if power < 300.0 else 300.0
+    whole = np.rint(power)
+    f = power - whole
+    # The Chebyshev interpolant of 2**f on [-1/2, 1/2].
+    tail = 0.00961805667843204 + f * (0.0013400428177711937 + f * 0.00015461444724808513)
+    value = 1.0 + f * (0.6931472067028329 + f * (0.24022650922289554 + f * (0.05550327226669895 + f * tail)))
+    return _times_power_of_two(value, whole)  # type: ignore[call-arg]

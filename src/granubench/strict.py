@@ -1,10 +1,11 @@
 """The base of every section of a study file."""
 
-from typing import Any
+import re
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from granubench.errors import unknown
+from granubench.errors import UserError, unknown
 
 
 class Section(BaseModel):
@@ -21,3 +22,30 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(unknown("key", key, cls.model_fields))
         return given
+
+
+S = TypeVar("S", bound=BaseModel)
+
+
+def validated(section: type[S], given: Any, where: str = "") -> S:
+    """`given` as a `section`, or a UserError that names each wrong key. `where` is the path to it."""
+    try:
+        return section.model_validate(given)
+    except ValidationError as error:
+        problems = dict.fromkeys(_describe(problem, where) for problem in error.errors())
+        raise UserError("\n".join(problems)) from None
+
+
+def _describe(problem: Any, where: str) -> str:
+    path = where + "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in problem["loc"])
+    if problem["type"] == "value_error":
+        message = str(problem["ctx"]["error"])
+    elif problem["type"] == "literal_error" and (names := re.findall("'(.+?)'", problem["ctx"]["expected"])):
+        message = unknown("value", problem["input"], names)
+    elif problem["type"] == "missing":
+        message = "this key is required"
+    elif problem["type"] in ("model_type", "dict_type"):
+        message = f"expected keys with values, not {problem['input']!r}"
+    else:
+        message = f"{problem['msg'].replace('Input should', 'must', 1)}, not {problem['input']!r}"
+    return f"{path.lstrip('.')}: {message}" if path else message

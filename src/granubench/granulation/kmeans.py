@@ -1,0 +1,52 @@
+"""Granules for RBFN and HEN: k-means within each class (Hanmandlu et al. 2019, §3.1-3.2)."""
+
+from functools import cache
+
+import numpy as np
+from sklearn.cluster import KMeans
+from threadpoolctl import ThreadpoolController
+
+VARIANCE_FLOOR = 0.01
+_thread_pools = cache(ThreadpoolController)
+
+
+def granulate(
+    X: np.ndarray, labels: np.ndarray, n_centers: int | np.ndarray, seed: int, restarts: int = 3
+) -> dict[str, np.ndarray]:
+    """The `centers` and per-feature `variances` of up to `n_centers` granules for each label.
+
+    A class with fewer distinct rows than that has one granule for each.
+    """
+    granules, owners = [], []
+    classes = np.unique(labels)
+    # Threads would change the order of k-means' sums, and with it the last digits.
+    with _thread_pools().limit(limits=1):
+        for label, wanted in zip(classes, np.broadcast_to(n_centers, classes.shape), strict=True):
+            rows = X[labels == label]
+            clusters = _cluster(rows, int(wanted), seed, restarts)
+            for cluster in np.unique(clusters):
+                granules.append(rows[clusters == cluster])
+                owners.append(label)
+    variances = np.array([rows.var(axis=0) for rows in granules])  # Eq. 4
+    return {
+        "centers": np.array([rows.mean(axis=0) for rows in granules]),
+        "variances": np.maximum(variances, _floor(X)),
+        "labels": np.array(owners),
+    }
+
+
+def _cluster(rows: np.ndarray, wanted: int, seed: int, restarts: int) -> np.ndarray:
+    if wanted == 1:
+        return np.zeros(len(rows), dtype=int)
+    # The first few rows nearly always show that there are enough distinct ones.
+    if len(np.unique(rows[: 4 * wanted], axis=0)) <= wanted:
+        distinct, clusters = np.unique(rows, axis=0, return_inverse=True)
+        if len(distinct) <= wanted:
+            return clusters
+    return KMeans(wanted, n_init=restarts, random_state=seed).fit(rows).labels_
+
+
+def _floor(X: np.ndarray) -> np.ndarray:
+    """A share of each feature's variance. A constant feature borrows the smallest of the others'."""
+    variance, varies = X.var(axis=0), np.ptp(X, axis=0) > 0
+    return VARIANCE_FLOOR * np.where(varies, variance, variance[varies].min() if varies.any() else 1.0)

@@ -1,0 +1,1 @@
+"""RBFN and the Hanman Entropy Network (Hanmandlu, Shivansh and Vasikarla 2019)."""

@@ -1,0 +1,267 @@
+"""RBFN and HEN as scikit-learn estimators."""
+
+import math
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from granubench.errors import UserError, unknown
+from granubench.models.granular import options
+from granubench.models.granular.layer import Form, HiddenLayer
+from granubench.models.granular.readout import Network, read_out
+from granubench.models.probabilities import fit_sharpness, softmax
+from granubench.optimizers.learner import Learner
+from granubench.strict import validated
+
+# Scaled inputs stay positive on new rows too: x·P vanishes at 0, and its logarithm needs x > 0.
+SCALED_LIMITS = (0.5, 2.5)
+
+
+class _GranularNetwork(BaseEstimator):
+    """A hidden layer over k-means granules, and a linear output fitted by squared error."""
+
+    _params: ClassVar[Any]
+    form: str
+    learner: Any
+    n_centers: int | None
+    budget: int
+    ridge: float
+    scale: bool
+    random_state: Any
+
+    def granulate(self, X: Any, y: Any) -> dict[str, np.ndarray]:
+        """The granules that `fit` would compute, so that several learners can share them."""
+        X, targets = self._prepare(X, y)
+        return self._granules(X, targets, self._seed())
+
+    def fit(self, X: Any, y: Any, granules: dict[str, np.ndarray] | None = None) -> Self:
+        """Train on `X` of shape (rows, features) and `y` of shape (rows,)."""
+        X, targets = self._prepare(X, y)
+        learner, form, seed = self._learner(), self._form(), self._seed()
+        form.check_domain(X)
+        self.n_evaluations_, self.curve_ = 0, np.empty((2, 0))
+        if learner == "auto":
+            from granubench.models.granular.auto import train_auto
+
+            labels = self._labels(targets)
+            network, loss, self.n_evaluations_ = train_auto(form, X, targets, labels, self.budget, seed)
+        else:
+            granules = granules or self._granules(X, targets, seed)
+            centers, variances = granules["centers"], granules["variances"]
+            layer = HiddenLayer(form, centers, variances, np.ones(len(centers)), np.ones(X.shape[1]))
+            if isinstance(learner, Learner):
+                from granubench.models.granular.training import search
+
+                rng = np.random.default_rng(seed)
+                network, loss, outcome = search(learner, layer, X, targets, self.ridge, self.budget, rng)
+                self.n_evaluations_, self.curve_ = outcome.evaluations, outcome.curve
+            else:
+                network, loss = read_out(layer, X, targets, self.ridge)
+        if not np.isfinite(loss):
+            raise UserError(f"the form {self.form!r} overflows on these inputs; set scale to true")
+        layer = network.layer
+        self.centers_, self.variances_ = layer.centers, layer.variances
+        self.widths_, self.relevance_ = layer.widths, layer.relevance
+        self.weights_, self.bias_, self.loss_ = network.weights, network.bias, loss
+        self._finish(X, targets)
+        return self
+
+    def hidden_layer(self) -> HiddenLayer:
+        """The fitted hidden layer, which takes scaled inputs."""
+        return HiddenLayer(self._form(), self.centers_, self.variances_, self.widths_, self.relevance_)
+
+    def _prepare(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        validated(self._params, {name: getattr(self, name) for name in self._params.model_fields})
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=not is_classifier(self))
+        self.input_min_, self.input_span_ = X.min(axis=0), np.ptp(X, axis=0)
+        return self._scaled(X), self._targets(y)
+
+    def _scaled(self, X: np.ndarray) -> np.ndarray:
+        if not self.scale:
+            return X
+        # A feature that was constant in training stays so.
+        scaled = np.subtract(X, self.input_min_, order="C")
+        scaled /= np.where(self.input_span_ > 0, self.input_span_, np.inf)
+        scaled += 1
+        return np.clip(scaled, *SCALED_LIMITS, out=scaled)
+
+    def _granules(self, X: np.ndarray, targets: np.ndarray, seed: int) -> dict[str, np.ndarray]:
+        from granubench.granulation.kmeans import granulate
+
+        default = 3 if is_classifier(self) else min(40, math.ceil(math.sqrt(len(X))))
+        return granulate(X, self._labels(targets), self.n_centers or default, seed)
+
+    def _labels(self, targets: np.ndarray) -> np.ndarray:
+        """Each row's class. A regression has one column of targets, so all its rows are of class 0."""
+        return targets.argmax(axis=1)
+
+    def _seed(self) -> int:
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _learner(self) -> Learner | str:
+        if not isinstance(self.learner, str):
+            return validated(Learner, self.learner)
+        if self.learner not in options.LEARNERS:
+            raise UserError(unknown("learner", self.learner, options.LEARNERS))
+        return options.SEARCHING_LEARNERS.get(self.learner, self.learner)
+
+    def _form(self) -> Form:
+        return Form(self.form)
+
+    def _network(self) -> Network:
+        return Network(self.hidden_layer(), self.weights_, self.bias_)
+
+    def _outputs(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "weights_")
+        X = self._scaled(validate_data(self, X, dtype=np.float64, reset=False))
+        self._form().check_domain(X)
+        return self._network()(X)
+
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+        raise NotImplementedError
+
+
+class _Classifier(ClassifierMixin, _GranularNetwork):
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        return np.eye(len(self.classes_))[labels]
+
+    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+        # One number needs no more than a sample of the rows.
+        sample = np.random.default_rng(0).permutation(len(X))[:2000]
+        self.sharpness_ = fit_sharpness(self._network()(X[sample]), targets[sample])
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The outputs, of shape (rows, classes); for two classes the second's lead, of shape (rows,)."""
+        outputs = self._outputs(X)
+        return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """A softmax of the outputs, its temperature fitted on the training rows."""
+        return softmax(self._outputs(X), self.sharpness_)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class of the largest output."""
+        largest = self._outputs(X).argmax(axis=1)
+        return self.classes_[largest]
+
+
+class _Regressor(RegressorMixin, _GranularNetwork):
+    def _targets(self, y: np.ndarray) -> np.ndarray:
+        # The spread of a one-hot column, for which the weights' search box is made.
+        self.target_scale_ = 2 * float(y.std()) or 1.0
+        return y[:, None].astype(np.float64) / self.target_scale_
+
+    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+        self.loss_ *= self.target_scale_**2
+        self.curve_[1] *= self.target_scale_**2
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The output, of shape (rows,)."""
+        return self._outputs(X)[:, 0] * self.target_scale_
+
+
+class _RBFN(_GranularNetwork):
+    _params = options.RBFNParams
+
+    def __init__(
+        self,
+        form: str = "radial",
+        learner: Any = options.DEFAULT_LEARNER,
+        n_centers: int | None = None,
+        budget: int = 30_000,
+        ridge: float = 1e-6,
+        scale: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.form = form
+        self.learner = learner
+        self.n_centers = n_centers
+        self.budget = budget
+        self.ridge = ridge
+        self.scale = scale
+        self.random_state = random_state
+
+
+class _HEN(_RBFN):
+    _params = options.HENParams  # type: ignore[assignment]
+
+    def __init__(
+        self,
+        form: str = "information",
+        learner: Any = options.DEFAULT_LEARNER,
+        n_centers: int | None = None,
+        budget: int = 30_000,
+        ridge: float = 1e-6,
+        scale: bool = True,
+        alpha: float = 1.0,
+        gamma: float = 1.0,
+        rho: float = 3.0,
+        steps: int = 1,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(form, learner, n_centers, budget, ridge, scale, random_state)
+        self.alpha = alpha
+        self.gamma = gamma
+        self.rho = rho
+        self.steps = steps
+
+    def _form(self) -> Form:
+        return Form(self.form, self.alpha, self.gamma, self.rho, self.steps)
+
+
+class RBFNClassifier(_Classifier, _RBFN):
+    """A radial basis function network (Hanmandlu et al. 2019, §2-4).
+
+    Parameters
+    ----------
+    form : "radial", "additive" or "featurewise"
+    learner : "pinv", "gd", "ga", "jaya_pinv", "jaya", "jaya_full", "auto", a rival such as "cmaes_pinv",
+        or a dict of `optimizer` (a name or a class), `searches` and `settings`.
+    n_centers : granules for each class; None means 3.
+    budget : evaluations of the objective.
+    ridge : the penalty on the squared weights of the standardised hidden outputs.
+    scale : whether inputs are scaled to [1, 2] on the training rows.
+    random_state : seeds k-means and the optimiser.
+
+    Attributes
+    ----------
+    centers_, variances_ : (granules, features), in scaled units.
+    widths_ : (granules,), the factor s on each granule's precision.
+    weights_, bias_ : (units, classes) and (classes,).
+    loss_, n_evaluations_ : the final objective, and the evaluations spent.
+    curve_ : (2, points), evaluations spent and the best loss by then.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> RBFNClassifier(budget=500, random_state=0).fit(*load_iris(return_X_y=True)).n_evaluations_
+    500
+    """
+
+
+class RBFNRegressor(_Regressor, _RBFN):
+    """`RBFNClassifier` for a number. `n_centers` counts all granules; None means √rows, at most 40."""
+
+
+class HENClassifier(_Classifier, _HEN):
+    """A Hanman Entropy Network (Hanmandlu et al. 2019, §5): units sum information values, not memberships.
+
+    Parameters and attributes are those of `RBFNClassifier`, and:
+
+    form : "information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive" or "hesitancy"
+    alpha, gamma, rho : the exponents of Eq. 12, 13 and 20.
+    steps : how often the form "adaptive" applies Eq. 20.
+    """
+
+
+class HENRegressor(_Regressor, _HEN):
+    """`HENClassifier` for a number. `n_centers` counts all granules; None means √rows, at most 40."""

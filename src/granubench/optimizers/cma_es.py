@@ -1,0 +1,27 @@
+"""CMA-ES from the `cmaes` package, restarted with a doubled population (IPOP; Auger and Hansen 2005)."""
+
+import numpy as np
+from cmaes import CMA
+
+from granubench.optimizers.driver import Evaluator, OwnLoop
+
+
+class CmaEs(OwnLoop):
+    def __init__(
+        self, n_variables: int, rng: np.random.Generator, population: int | None = None, sigma: float = 0.25
+    ) -> None:
+        super().__init__(n_variables, rng)
+        self.population, self.sigma = population, sigma
+
+    def run(self, function: Evaluator) -> None:
+        # The package needs two variables; a spare one is never scored.
+        mean = self.rng.random(max(self.n_variables, 2))
+        seed = int(self.rng.integers(2**31))
+        strategy = CMA(mean, self.sigma, seed=seed, population_size=self.population)
+        self.population = 2 * strategy.population_size
+        while not strategy.should_stop():
+            samples = np.array([strategy.ask() for _ in range(strategy.population_size)])
+            # Mirroring at the walls keeps the sampling unbiased, where clipping would leave plateaus.
+            mirrored = 1 - np.abs(samples % 2 - 1)
+            _, losses = function.batch(mirrored[:, : self.n_variables])
+            strategy.tell(list(zip(samples, np.minimum(losses, 1e300).tolist(), strict=True)))

@@ -1,0 +1,38 @@
+"""A real-coded genetic algorithm: tournaments, blend crossover (Eshelman and Schaffer 1993), elitism."""
+
+import numpy as np
+
+
+class GeneticAlgorithm:
+    """Tournaments use only the order of losses, so their sign and scale do not matter."""
+
+    def __init__(
+        self,
+        n_variables: int,
+        rng: np.random.Generator,
+        population: int = 50,
+        crossover: float = 0.9,
+        mutation_spread: float = 0.1,
+    ) -> None:
+        self.rng, self.crossover, self.mutation_spread = rng, crossover, mutation_spread
+        self.members = rng.random((population, n_variables))
+        self.losses: np.ndarray | None = None
+
+    def ask(self) -> np.ndarray:
+        if self.losses is None:
+            return self.members
+        size, n_variables = self.members.shape
+        first, second = self.rng.integers(size, size=(2, 2, size))
+        mothers, fathers = self.members[np.where(self.losses[first] <= self.losses[second], first, second)]
+        blend = self.rng.uniform(-0.5, 1.5, self.members.shape)
+        crossed = self.rng.random((size, 1)) < self.crossover
+        children = mothers + crossed * blend * (fathers - mothers)
+        mutated = self.rng.integers(n_variables, size=size)
+        children[np.arange(size), mutated] += self.rng.normal(0, self.mutation_spread, size)
+        return children
+
+    def tell(self, candidates: np.ndarray, losses: np.ndarray) -> None:
+        if self.losses is not None and self.losses.min() < losses.min():
+            elite, worst = self.losses.argmin(), losses.argmax()
+            candidates[worst], losses[worst] = self.members[elite], self.losses[elite]
+        self.members, self.losses = candidates, losses
