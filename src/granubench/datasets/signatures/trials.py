@@ -1,0 +1,65 @@
+"""Who is compared with whom, by the protocol of SVC2004 (Yeung et al. 2004)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from granubench.datasets.signatures.kinds import GENUINE, RANDOM, SKILLED
+from granubench.datasets.signatures.read import Signatures
+from granubench.errors import UserError
+
+TRIALS = 10
+REFERENCES = 5
+RANDOM_FORGERIES = 20
+# Two folds, each with two writers to train on who can be each other's random forgers.
+MIN_WRITERS = 4
+_SEED = 2004
+
+
+@dataclass(frozen=True)
+class Trials:
+    """One writer's tests.
+
+    Attributes
+    ----------
+    enrolment : the sample numbers from which references are drawn.
+    references : (trials, references) positions in `enrolment`.
+    questioned : the author, sample number and kind of each signature that every trial tests.
+    """
+
+    enrolment: list[int]
+    references: np.ndarray
+    questioned: list[tuple[int, int, int]]
+
+
+def plan_trials(signatures: Signatures, genuine: int) -> dict[int, Trials]:
+    """The same draw for every study, so that all methods and seeds face the same tests."""
+    if len(signatures) < MIN_WRITERS:
+        raise UserError(f"verification needs {MIN_WRITERS} writers, and there are {len(signatures)}")
+    own = {writer: [s for s in samples if s <= genuine] for writer, samples in signatures.items()}
+    later = {writer: samples[len(samples) // 2 :] for writer, samples in own.items()}
+    plan = {}
+    for writer, samples in signatures.items():
+        rng = np.random.default_rng([_SEED, writer])
+        enrolment = own[writer][: len(own[writer]) // 2]
+        references = [rng.choice(len(enrolment), REFERENCES, replace=False) for _ in range(TRIALS)]
+        questioned = [
+            *((writer, sample, GENUINE) for sample in later[writer]),
+            *((writer, sample, SKILLED) for sample in samples if sample > genuine),
+            *((author, sample, RANDOM) for author, sample in _random_forgeries(writer, later, rng)),
+        ]
+        plan[writer] = Trials(enrolment, np.sort(references), questioned)
+    return plan
+
+
+def _random_forgeries(
+    writer: int, genuine: dict[int, list[int]], rng: np.random.Generator
+) -> list[tuple[int, int]]:
+    """One signature from each of 20 other writers; from fewer writers, in turn, as many as there are."""
+    authors = rng.permutation([author for author in genuine if author != writer])[:RANDOM_FORGERIES]
+    queue = [
+        (turn, int(author), int(sample))
+        for author in authors
+        for turn, sample in enumerate(rng.permutation(genuine[author]))
+    ]
+    return [(author, sample) for _, author, sample in sorted(queue)[:RANDOM_FORGERIES]]
