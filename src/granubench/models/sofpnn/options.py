@@ -1,0 +1,108 @@
+"""The network's parameters and presets. The study file imports this, so it loads no numerical library."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pydantic import Field
+
+from granubench.strict import Section
+
+LEARNERS = ("ga", "exhaustive", "jaya")
+DEFAULT_LEARNER = "ga"
+# `granulate` returns the apexes of both methods, so that one result serves every setting.
+GRANULATION_PARAMS: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every parameter with its value settled. `Params` describes them."""
+
+    granulation: str = "hcm"
+    membership: str = "gaussian"
+    consequent: str = "T*"
+    polynomial_types: tuple[int, ...] = (1, 2, 3, 4)
+    max_inputs: int = 2
+    max_rules: int = 27
+    max_coefficients: int = 150
+    rows_per_coefficient: float = 2.0
+    kept_nodes: int = 30
+    max_layers: int = 3
+    output_nodes: int = 30
+    population: int = 100
+    generations: int = 30
+    ridge: float = 0.01
+    clip: bool = True
+    clip_margin: float = 0.25
+    validation_fraction: float = 0.25
+    refit: bool = True
+
+
+PRESETS = {
+    "default": Settings(),
+    # Table 3, with none of our safeguards.
+    "paper": Settings(
+        membership="triangular",
+        max_coefficients=1000,
+        rows_per_coefficient=1.0,
+        output_nodes=1,
+        generations=150,
+        ridge=1e-8,
+        clip=False,
+        refit=False,
+    ),
+    "one_node": Settings(
+        membership="triangular",
+        polynomial_types=(1, 2),
+        max_rules=6,
+        max_coefficients=60,
+        max_layers=1,
+        output_nodes=1,
+    ),
+}
+
+
+class Params(Section):
+    """Parameters of `sofpnn`. One that is left out takes the preset's value."""
+
+    preset: Literal["default", "paper", "one_node"] = "default"
+    """`paper` is Table 3 of Park et al. with no safeguard; `one_node` is a model that fits on a page."""
+    granulation: Literal["hcm", "minmax"] | None = None
+    """Apexes by hard c-means (IG_gSOFPNN), or evenly from minimum to maximum (gSOFPNN). Default `hcm`."""
+    membership: Literal["triangular", "gaussian"] | None = None
+    """The shape of the membership functions. Default `gaussian`."""
+    consequent: Literal["T", "T*"] | None = None
+    """First-layer polynomials use the node's own inputs (`T`) or all inputs (`T*`). Default `T*`."""
+    polynomial_types: tuple[Literal[1, 2, 3, 4], ...] | None = Field(None, min_length=1)
+    """Those searched: 1 constant, 2 linear, 3 quadratic, 4 linear with pair products. Default all."""
+    max_inputs: int | None = Field(None, ge=1, le=3)
+    """The most inputs of a node, the paper's Max. Default 2."""
+    max_rules: int | None = Field(None, ge=2)
+    """The most rules of a node. Default 27, which no node exceeds."""
+    max_coefficients: int | None = Field(None, ge=2, le=5000)
+    """The most coefficients of a node. Default 150."""
+    rows_per_coefficient: float | None = Field(None, gt=0, allow_inf_nan=False)
+    """The fewest fitting rows for each coefficient of a node. Default 2."""
+    kept_nodes: int | None = Field(None, ge=1)
+    """The nodes of a layer that feed the next, the paper's W. Default 30."""
+    max_layers: int | None = Field(None, ge=1)
+    """The depth limit. Default 3."""
+    output_nodes: int | None = Field(None, ge=1)
+    """The output is the mean of this many of the last layer's kept nodes, best first. Default 30."""
+    population: int | None = Field(None, ge=2)
+    """Candidates in a generation. Default 100."""
+    generations: int | None = Field(None, ge=1)
+    """A layer's search spends `population` × `generations` evaluations. Default 30."""
+    ridge: float | None = Field(None, gt=0, allow_inf_nan=False)
+    """How hard each rule is drawn to the linear fit of all rows, in standardised units. Default 0.01."""
+    clip: bool | None = None
+    """Hold inputs and node outputs near their training range. Default true."""
+    clip_margin: float | None = Field(None, ge=0, allow_inf_nan=False)
+    """How far they may leave that range, as a share of it. Default 0.25."""
+    validation_fraction: float | None = Field(None, gt=0, lt=1)
+    """The share of the training rows on which nodes are selected. Default 0.25."""
+    refit: bool | None = None
+    """Fit the selected nodes again on all training rows, validation rows included. Default true."""
+
+    def settings(self) -> Settings:
+        """The preset, overridden by the parameters that were given."""
+        return replace(PRESETS[self.preset], **self.model_dump(exclude={"preset"}, exclude_none=True))
