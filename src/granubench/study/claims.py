@@ -1,11 +1,114 @@
 """How a study file declares a paper's published figures and claims."""
 
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, FiniteFloat, field_validator, model_validator
+
+from granubench.errors import unknown
 from granubench.strict import Section
+from granubench.study.metric_names import METRICS
+
+Reference = tuple[str, str | None, str | None]
+Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
+# Papers print these too. Each is on the scale of its held-out twin.
+TRAINING_METRICS = {"train_accuracy": "accuracy", "train_mse": "mse"}
+
+
+class Arm(Section):
+    """One of our ways of redoing a published figure."""
+
+    experiment: str
+    """The experiment that holds our figure."""
+    method: str | None = None
+    """Our method. By default it has the name under which the figure is listed."""
 
 
 class Published(Section):
-    """A figure from a paper, to be shown beside ours."""
+    """Figures from one table of a paper, to be shown beside ours."""
+
+    source: str
+    """The paper, and the place in it."""
+    metric: str = "accuracy"
+    """What the figures measure: a metric of the study, `train_accuracy` or `train_mse`."""
+    figures: dict[str, dict[str, FiniteFloat]] = Field(min_length=1)
+    """The figures by dataset and then by method, as in `{iris: {rbfn+ga: 0.963}}`."""
+    percent: bool = False
+    """Whether the figures are percentages. Otherwise a rate runs from 0 to 1."""
+    arms: dict[str, Arm] = {}
+    """Our figures, by a label: an experiment's name, or `{experiment: ..., method: ...}`.
+    With no arms the figures are marked as quoted."""
+    note: str = ""
+    """How the authors were interpreted."""
+
+    @field_validator("arms", mode="before")
+    @classmethod
+    def _a_name_is_an_experiment(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: {"experiment": arm} if isinstance(arm, str | int) else arm for key, arm in given.items()}
+
+    @model_validator(mode="after")
+    def _figures_fit_the_metric(self) -> Self:
+        metric = METRICS.get(TRAINING_METRICS.get(self.metric, self.metric))
+        if metric is None:
+            raise ValueError(unknown("metric", self.metric, [*METRICS, *TRAINING_METRICS]))
+        largest = max((value for row in self.figures.values() for value in row.values()), default=0)
+        if metric.has_units and self.percent:
+            raise ValueError(f"{self.metric} is in the target's units, so `percent` does not apply")
+        if not metric.has_units and largest > (100 if self.percent else 1):
+            advice = "" if self.percent else "; for percentages add `percent: true`"
+            raise ValueError(f"{self.metric} cannot be {largest:g}{advice}")
+        return self
+
+    def references(self) -> list[Reference]:
+        """Each (experiment, dataset, method) that must be in the study."""
+        return [
+            (arm.experiment, dataset, arm.method or method)
+            for dataset, row in self.figures.items()
+            for method in row
+            for arm in self.arms.values()
+        ]
 
 
 class Claim(Section):
-    """A paper's claim, to be judged by the study's tests."""
+    """A paper's claim, to be judged by the study's tests, in the experiment's metric.
+
+    Give exactly one of `beats`, `loses_to`, `worst` and `beats_quoted`.
+    """
+
+    text: str
+    """The claim in words."""
+    source: str = ""
+    """The paper, and the place in it."""
+    experiment: str
+    """The experiment whose tests judge the claim."""
+    method: str
+    """The method that the claim is about."""
+    beats: Names = []
+    """It is better than this method, or than each of these."""
+    loses_to: Names = []
+    """It fails: it is worse than this method, or than each of these."""
+    worst: bool = False
+    """It is worse than every other method of the experiment."""
+    beats_quoted: dict[str, FiniteFloat] = {}
+    """It is better than each of these figures, by label. A rate runs from 0 to 1."""
+    datasets: Names = []
+    """The claim holds on each of these. By default it is judged across the experiment's datasets."""
+    note: str = ""
+    """How the authors were interpreted."""
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if sum(map(bool, (self.beats, self.loses_to, self.worst, self.beats_quoted))) != 1:
+            raise ValueError("a claim needs exactly one of: beats, loses_to, worst, beats_quoted")
+        if self.method in (*self.beats, *self.loses_to):
+            raise ValueError(f"the claim compares {self.method!r} with itself")
+        if self.beats_quoted and len(self.datasets) != 1:
+            raise ValueError("quoted figures belong to one dataset: name it under `datasets`")
+        return self
+
+    def references(self) -> list[Reference]:
+        """Each (experiment, dataset, method) that must be in the study."""
+        datasets: list[str | None] = [*self.datasets] or [None]
+        methods = [self.method, *self.beats, *self.loses_to]
+        return [(self.experiment, dataset, method) for dataset in datasets for method in methods]

@@ -1,0 +1,160 @@
+"""Published figures beside ours, and a verdict on each claim: the rows of claims.csv."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from granubench.stats.analysis import ACROSS, Analysis
+from granubench.stats.comparisons import EQUIVALENT_FROM, Row, Sample, decide
+from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.summaries import summarise
+from granubench.stats.verdicts import p_text, rope_text
+from granubench.study.claims import Claim, Published
+
+CLAIM_COLUMNS = [
+    *("kind", "number", "claim", "source", "dataset", "method", "metric", "published", "arm", "experiment"),
+    *("our_method", "protocol", "optimistic", "ours", "half_width", "median_seed", "failed", "against"),
+    *("difference", "p_adjusted", "p_rope", "verdict", "evidence", "note"),
+]
+SUPPORTED, CONTRADICTED, UNDECIDED, NOT_RUN = "supported", "contradicted", "not decidable", "not run"
+
+
+def audit(provenance: dict[str, Any], analyses: dict[str, Analysis]) -> pd.DataFrame:
+    @cache
+    def summary(experiment: str, metric: str) -> dict[tuple[str, str], Row]:
+        table = summarise(analyses[experiment].experiment, Measure.named(metric))
+        return table.set_index(["dataset", "method"]).dropna(subset="mean").to_dict("index")
+
+    rows = []
+    for number, entry in enumerate(provenance.get("published") or [], start=1):
+        for row in _figures(Published.model_validate(entry)):
+            if row.get("experiment") in analyses:
+                experiment = analyses[row["experiment"]].experiment
+                ours = summary(experiment.name, row["metric"]).get((row["dataset"], row["our_method"]))
+                row |= _context(experiment) | (_ours(ours, row["published"]) if ours else {})
+            rows.append(row | {"number": number})
+    for number, entry in enumerate(provenance.get("claims") or [], start=1):
+        claim = Claim.model_validate(entry)
+        rows += [row | {"number": number} for row in _judge(claim, analyses.get(claim.experiment))]
+    return pd.DataFrame(rows, columns=CLAIM_COLUMNS)
+
+
+def _figures(published: Published) -> Iterator[Row]:
+    for dataset, figures in published.figures.items():
+        for method, value in figures.items():
+            row = {"dataset": dataset, "method": method, "metric": published.metric}
+            row |= {"source": published.source, "note": published.note}
+            figure = {**row, "published": float(f"{value / 100:.12g}") if published.percent else value}
+            if not published.arms:
+                yield figure | {"kind": "quoted"}
+            for label, arm in published.arms.items():
+                ours = {"arm": label, "experiment": arm.experiment, "our_method": arm.method or method}
+                yield figure | ours | {"kind": "figure", "verdict": NOT_RUN}
+
+
+def _context(experiment: Experiment) -> Row:
+    return {"protocol": experiment.protocol, "optimistic": experiment.optimistic}
+
+
+def _ours(summary: Row, published: float) -> Row:
+    kept = {key: summary[key] for key in ("half_width", "median_seed", "failed")}
+    return kept | {"ours": summary["mean"], "difference": summary["mean"] - published, "verdict": ""}
+
+
+def _judge(claim: Claim, analysis: Analysis | None) -> list[Row]:
+    """The claim's row, and then a row for each comparison that it rests on."""
+    common: Row = {"claim": claim.text, "source": claim.source, "experiment": claim.experiment}
+    common["method"] = claim.method
+    whole = common | {"kind": "claim", "note": claim.note}
+    if analysis is None or not analysis.experiment.datasets:
+        return [whole | {"verdict": NOT_RUN, "evidence": f"The experiment {claim.experiment} has no scores."}]
+    experiment = analysis.experiment
+    context = _context(experiment) | {"metric": experiment.measure.name}
+    if experiment.optimistic:
+        why = f"The protocol {experiment.protocol} is optimistic, so its scores enter no test."
+        return [whole | context | {"verdict": UNDECIDED, "evidence": why}]
+    parts = list(_parts(claim, analysis))
+    verdict, evidence = _overall(parts)
+    if experiment.caveat:
+        evidence += f" ({experiment.caveat.capitalize()}.)"
+    return [
+        whole | context | {"verdict": verdict, "evidence": evidence},
+        *(common | context | part | {"kind": "comparison"} for part in parts),
+    ]
+
+
+def _overall(parts: list[Row]) -> tuple[str, str]:
+    """A claim holds only if each of its parts does, and falls if any does."""
+    found = [part["verdict"] for part in parts]
+    if not found:
+        return UNDECIDED, "There is no other method to compare with."
+    verdict = CONTRADICTED if CONTRADICTED in found else found[0] if len(set(found)) == 1 else UNDECIDED
+    if len({part["evidence"] for part in parts}) == 1:
+        return verdict, parts[0]["evidence"]
+    kinds = (SUPPORTED, CONTRADICTED, UNDECIDED, NOT_RUN)
+    counts = ", ".join(f"{found.count(kind)} {kind}" for kind in kinds if kind in found)
+    return verdict, f"Of {len(parts)} comparisons: {counts}."
+
+
+def _parts(claim: Claim, analysis: Analysis) -> Iterator[Row]:
+    experiment = analysis.experiment
+    declared = list(experiment.design["datasets"])
+    others = [method for method in experiment.methods if method != claim.method]
+    rivals = claim.beats or claim.loses_to or list(claim.beats_quoted) or others
+    hoped = "b_better" if claim.loses_to or claim.worst else "a_better"
+    for dataset in claim.datasets or (declared if len(declared) == 1 else [ACROSS]):
+        tests: list[Row | None] = [analysis.pair(dataset, claim.method, rival) for rival in rivals]
+        ran = dataset == ACROSS or dataset in experiment.datasets
+        if claim.beats_quoted and ran:
+            sample = Sample(experiment, dataset)
+            family = [sample.versus_figure(claim.method, value) for value in claim.beats_quoted.values()]
+            tests = [*decide(family, experiment.alpha)]
+        for rival, test in zip(rivals, tests, strict=True):
+            part: Row = {"dataset": dataset, "against": rival, "published": claim.beats_quoted.get(rival)}
+            if dataset in experiment.datasets:
+                part["ours"] = analysis.means.at[dataset, claim.method]
+            if not ran:
+                yield part | {"verdict": NOT_RUN, "evidence": f"There are no scores on {dataset}."}
+            elif dataset == ACROSS and analysis.out_of_reach:
+                yield part | _numbers(test) | {"verdict": UNDECIDED, "evidence": analysis.out_of_reach}
+            elif test is None:
+                why = (
+                    f"The pair was not tested: only comparisons with the control, {experiment.control}, are."
+                )
+                yield part | {"verdict": UNDECIDED, "evidence": why}
+            else:
+                evidence = _evidence(test, claim, rival, experiment)
+                yield part | _numbers(test) | {"verdict": _verdict(test, hoped), "evidence": evidence}
+
+
+def _numbers(test: Row | None) -> Row:
+    return {key: (test or {}).get(key, np.nan) for key in ("difference", "p_adjusted", "p_rope", "failed")}
+
+
+def _verdict(test: Row, hoped: str) -> str:
+    if test["verdict"] == hoped:
+        return SUPPORTED
+    return UNDECIDED if test["verdict"] in ("undecided", "untested") else CONTRADICTED
+
+
+def _evidence(test: Row, claim: Claim, rival: str, experiment: Experiment) -> str:
+    if test["verdict"] == "untested":
+        return "No test is possible: it takes complete scores on several splits, writers or forecasts."
+    if claim.beats_quoted:
+        rival = f"the figure quoted for {rival} ({experiment.measure.text(claim.beats_quoted[rival])})"
+    finding = {
+        "a_better": "is better than",
+        "b_better": "is worse than",
+        "equivalent": "is practically equivalent to",
+        "undecided": "is not shown to differ from",
+    }[test["verdict"]]
+    where = f"On {test['dataset']}" if test["dataset"] else f"Across {test['n']} datasets"
+    sentence = f"{where}, {claim.method} {finding} {rival} (adjusted {p_text(test['p_adjusted'])})."
+    if test["p_rope"] >= EQUIVALENT_FROM:
+        sentence += f" The gap is within {rope_text(experiment)} with probability {test['p_rope']:.2f}."
+    if test.get("failed"):
+        sentence += " Failed fits are part of this result."
+    return sentence

@@ -1,0 +1,184 @@
+"""One experiment's scores and design, as the statistics see them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from granubench.results import Results
+from granubench.study.fits import Fit
+from granubench.study.metric_names import METRICS
+
+DEFAULT_ROPE = 0.01
+WRITER_PROTOCOLS = ("svc2004", "per_writer")
+# What varies between a method's scores on a dataset, and so which interval and test apply.
+Sampling = Literal["splits", "writers", "forecasts", "seeds", "none"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A metric, and how it is compared and shown.
+
+    `relative`: only ratios carry over between datasets. `percent`: stored in 0..1, shown in 0..100.
+    """
+
+    name: str
+    label: str
+    higher_is_better: bool
+    relative: bool = False
+    percent: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Measure":
+        held_out = name.removeprefix("train_")
+        metric = METRICS[held_out]
+        label = metric.label if name == held_out else f"training {metric.label}"
+        percent = not metric.has_units and held_out != "r2"
+        return cls(name, label, metric.higher_is_better, metric.has_units, percent)
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def factor(self) -> int:
+        return 100 if self.percent else 1
+
+    @property
+    def heading(self) -> str:
+        return self.label + (" (%)" if self.percent else "")
+
+    def number(self, value: float) -> str:
+        if not np.isfinite(value):
+            return "–"
+        if self.percent:
+            return f"{100 * value:.2f}"
+        return f"{value:.0f}" if 1e3 <= abs(value) < 1e6 else f"{value:#.4g}"
+
+    def text(self, value: float) -> str:
+        return self.number(value) + ("%" if self.percent else "")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`design` is the experiment's entry in the provenance, and `scores` its rows of scores.csv."""
+
+    name: str
+    design: dict[str, Any]
+    scores: pd.DataFrame
+    measure: Measure
+    fits: Callable[[str, str], list[Fit]] = field(default=lambda dataset, method: [])
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.design["methods"])
+
+    @cached_property
+    def datasets(self) -> list[str]:
+        """Those with a score in the primary metric."""
+        return [name for name in self.design["datasets"] if not self.by_split(name).empty]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The other datasets, and why."""
+        return {
+            name: str(about.get("unavailable") or f"it has no scores for {self.measure.label}")
+            for name, about in self.design["datasets"].items()
+            if name not in self.datasets
+        }
+
+    @property
+    def protocol(self) -> str:
+        return self.design["protocol"]["kind"]
+
+    @property
+    def optimistic(self) -> bool:
+        return bool(self.design["optimistic"])
+
+    @property
+    def caveat(self) -> str:
+        """The label that goes wherever one of its scores does."""
+        if self.optimistic:
+            return f"optimistic: {self.protocol}"
+        return "easier task: forgeries are seen in training" if self.protocol == "per_writer" else ""
+
+    @property
+    def control(self) -> str | None:
+        return self.design.get("control")
+
+    @property
+    def alpha(self) -> float:
+        return self.design.get("alpha") or 0.05
+
+    @property
+    def rope(self) -> float:
+        return DEFAULT_ROPE if self.design.get("rope") is None else self.design["rope"]
+
+    def series(self, dataset: str) -> dict[str, Any] | None:
+        return self.design["datasets"][dataset].get("series")
+
+    def sampling(self, dataset: str) -> Sampling:
+        if self.protocol == "table":
+            return "none"
+        if self.optimistic:
+            return "seeds"
+        if self.protocol in WRITER_PROTOCOLS:
+            return "writers"
+        if self.protocol == "rolling" or (self.protocol == "holdout" and self.series(dataset)):
+            return "forecasts"
+        return "splits"
+
+    def rows(self, dataset: str, metric: str) -> pd.DataFrame:
+        return self._groups.get((dataset, metric), self.scores.iloc[:0])
+
+    def by_split(self, dataset: str, metric: str | None = None) -> pd.DataFrame:
+        """A row for each (seed, fold, unit) and a column for each method.
+
+        A failed fit has the trivial predictor's score. A method that lacks a split which another has is
+        empty throughout, since its mean over the rest could flatter it.
+        """
+        key = dataset, metric or self.measure.name
+        if key not in self._splits:
+            rows = pd.concat([self.rows(dataset, key[1]), self.rows(dataset, f"trivial_{key[1]}")])
+            rows = rows[np.isfinite(rows["value"])]
+            table = rows.groupby(["seed", "fold", "unit", "method"])["value"].last().unstack("method")
+            self._splits[key] = table.dropna(axis="columns").reindex(columns=self.methods).astype(float)
+        return self._splits[key]
+
+    def observations(self, dataset: str, metric: str | None = None) -> tuple[pd.DataFrame, float]:
+        """The scores that count as the sample, and the ratio of test to training rows that corrects it."""
+        table, sampling = self.by_split(dataset, metric), self.sampling(dataset)
+        if sampling != "splits":
+            return table.groupby(level="unit" if sampling == "writers" else "seed").mean(), 0.0
+        name = metric or self.measure.name
+        sizes = pd.concat([self.rows(dataset, name), self.rows(dataset, f"trivial_{name}")])
+        return table, float(sizes["n_test"].mean() / sizes["n_train"].mean())
+
+    def failed(self, dataset: str) -> set[str]:
+        rows = self.rows(dataset, "failed")
+        return set(rows["method"][rows["value"] > 0])
+
+    @cached_property
+    def _groups(self) -> dict[Any, pd.DataFrame]:
+        return dict(iter(self.scores.groupby(["dataset", "metric"])))
+
+    @cached_property
+    def _splits(self) -> dict[tuple[str, str], pd.DataFrame]:
+        return {}
+
+
+def experiments_of(results: Results) -> list[Experiment]:
+    scores = results.scores.astype({"value": float, "n_train": float, "n_test": float})
+    return [
+        Experiment(
+            name,
+            design,
+            scores[scores["experiment"] == name],
+            Measure.named(design["metric"]),
+            lru_cache(maxsize=32)(partial(results.fits, name)),
+        )
+        for name, design in results.provenance["experiments"].items()
+    ]

@@ -1,0 +1,96 @@
+"""The crossed design's question: does the model matter, the learner, or their pairing?"""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from granubench.stats.comparisons import Row, across_datasets
+from granubench.stats.experiment import Experiment
+
+SOURCES = ["model", "learner", "pairing"]
+
+
+@dataclass(frozen=True)
+class Factors:
+    """`shares` is datasets × SOURCES; `tests` compares each factor's levels on their marginal means."""
+
+    shares: pd.DataFrame
+    tests: dict[str, list[Row]]
+
+    @property
+    def mean_shares(self) -> pd.Series:
+        return self.shares.mean()
+
+
+def crossed_grid(methods: dict[str, dict[str, Any]]) -> pd.DataFrame | None:
+    """The names of the methods in the largest complete grid of models (rows) by learners, if any."""
+    crossed = {name: about for name, about in methods.items() if about.get("model") and about.get("learner")}
+    cells = defaultdict(list)
+    for name, level in _model_levels(crossed).items():
+        cells[level, crossed[name]["learner"]].append(name)
+    learners_of: dict[str, dict[str, str]] = defaultdict(dict)
+    for (level, learner), names in cells.items():
+        if len(names) == 1:
+            learners_of[level][learner] = names[0]
+    grids = []
+    for one, other in combinations(learners_of.values(), 2):
+        shared = [learner for learner in one if learner in other]
+        rows = {level: row for level, row in learners_of.items() if set(shared) <= set(row)}
+        if len(shared) > 1:
+            grids.append(pd.DataFrame.from_dict(rows, orient="index").loc[list(rows), shared])
+    return max(grids, key=lambda grid: grid.size, default=None)
+
+
+def _model_levels(methods: dict[str, dict[str, Any]]) -> dict[str, str]:
+    """A model's forms and swept values are levels of their own, named by what tells them apart."""
+    settings = {
+        name: (about.get("params") or {}) | dict.fromkeys(about.get("tune") or {}, "tuned")
+        for name, about in methods.items()
+    }
+    telling = defaultdict(set)
+    for a, b in combinations(methods, 2):
+        if all(methods[a][key] == methods[b][key] for key in ("model", "learner")):
+            keys = settings[a] | settings[b]
+            telling[methods[a]["model"]] |= {
+                key for key in keys if settings[a].get(key) != settings[b].get(key)
+            }
+    levels = {}
+    for name, about in methods.items():
+        keys_set = sorted(telling[about["model"]] & set(settings[name]))
+        values = ", ".join(f"{key}={_plain(settings[name][key])}" for key in keys_set)
+        levels[name] = about["model"] + (f" ({values})" if values else "")
+    return levels
+
+
+def _plain(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def shares_of_spread(cells: np.ndarray) -> np.ndarray:
+    """The rows', the columns' and the interaction's shares of a two-way table's sum of squares."""
+    centred = cells - cells.mean()
+    if np.abs(centred).max() <= 1e-11 * np.abs(cells).max():
+        return np.full(3, np.nan)
+    rows, columns = centred.mean(axis=1, keepdims=True), centred.mean(axis=0, keepdims=True)
+    squares = np.array([np.mean(rows**2), np.mean(columns**2), np.mean((centred - rows - columns) ** 2)])
+    return squares / squares.sum()
+
+
+def analyse_factors(table: pd.DataFrame, grid: pd.DataFrame, experiment: Experiment) -> Factors | None:
+    """`table` is datasets × methods, as `goodness` makes it."""
+    table = table[grid.to_numpy().ravel()].dropna()
+    if table.empty:
+        return None
+    cube = table.to_numpy().reshape(len(table), *grid.shape)
+    shares = pd.DataFrame([shares_of_spread(cells) for cells in cube], table.index, SOURCES)
+    marginals = {
+        "model": pd.DataFrame(cube.mean(axis=2), table.index, grid.index),
+        "learner": pd.DataFrame(cube.mean(axis=1), table.index, grid.columns),
+    }
+    tests = {factor: across_datasets(means, experiment, None) for factor, means in marginals.items()}
+    return Factors(shares, tests if len(table) > 1 else {})

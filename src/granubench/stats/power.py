@@ -1,0 +1,31 @@
+"""Whether a study has enough datasets for any difference to be significant."""
+
+import math
+
+
+def family_size(n_methods: int, has_control: bool) -> int:
+    return n_methods - 1 if has_control else math.comb(n_methods, 2)
+
+
+def datasets_needed(n_comparisons: int, alpha: float) -> int:
+    """The smallest two-sided Wilcoxon p is 2/2^N, and Holm multiplies it by the size of the family."""
+    return math.ceil(math.log2(2 * n_comparisons / alpha))
+
+
+def too_small(n_datasets: int, n_methods: int, has_control: bool, alpha: float) -> str | None:
+    """Say that significance across datasets is out of reach and what would be enough, or return None."""
+    if n_methods < 2:
+        return None
+    comparisons = family_size(n_methods, has_control)
+    needed = datasets_needed(comparisons, alpha)
+    if n_datasets >= needed:
+        return None
+    with_control = datasets_needed(n_methods - 1, alpha)
+    family = "comparing two methods"
+    if comparisons > 1:
+        family = f"a family of {comparisons} comparisons"
+    return (
+        f"With {n_datasets} dataset{'' if n_datasets == 1 else 's'}, significance across datasets is out of "
+        f"reach: {family} at α = {alpha:g} takes at least {needed} datasets"
+        + (f", or {with_control} against a control." if with_control < needed else ".")
+    )

@@ -1,0 +1,93 @@
+"""Summaries of stored fits: forecasts, convergence, confusions and tuned values."""
+
+import json
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from granubench.stats.experiment import Experiment
+from granubench.study.fits import Fit
+
+
+class Forecasts(NamedTuple):
+    """The held-out rows in time order, with the folds joined. `predictions` has a row for each seed."""
+
+    rows: np.ndarray
+    truth: np.ndarray
+    predictions: np.ndarray
+
+    @property
+    def median(self) -> np.ndarray:
+        return np.median(self.predictions, axis=0)
+
+    def losses(self, metric: str) -> np.ndarray | None:
+        """Each row's score, averaged over seeds (squared, for RMSE). None if the metric has no such."""
+        errors = self.predictions.astype(float) - self.truth
+        if metric == "accuracy":
+            return (errors == 0).mean(axis=0)
+        if metric == "mae":
+            return np.abs(errors).mean(axis=0)
+        squared = (errors**2).mean(axis=0)
+        if metric == "r2":
+            return 1 - squared / self.truth.var() if np.ptp(self.truth) else None
+        return squared if metric in ("mse", "rmse") else None
+
+
+class Band(NamedTuple):
+    evaluations: np.ndarray
+    low: np.ndarray
+    median: np.ndarray
+    high: np.ndarray
+
+
+def joined_forecasts(fits: list[Fit]) -> Forecasts | None:
+    joined = []
+    for seed in sorted({fit.seed for fit in fits}):
+        folds = [fit.arrays for fit in fits if fit.seed == seed]
+        if any("test_prediction" not in fold for fold in folds):
+            return None
+        names = ("test_rows", "test_truth", "test_prediction")
+        columns = [np.concatenate([fold[name] for fold in folds]) for name in names]
+        joined.append([column[np.argsort(columns[0], kind="stable")] for column in columns])
+    if not joined or any(not np.array_equal(rows, joined[0][0]) for rows, _, _ in joined):
+        return None
+    return Forecasts(joined[0][0], joined[0][1], np.array([prediction for _, _, prediction in joined]))
+
+
+def convergence(fits: list[Fit], points: int = 60) -> Band | None:
+    """The best loss so far, averaged over folds: its median and range over seeds."""
+    curves = [(fit.seed, fit.arrays.get("curve", np.empty((2, 0)))) for fit in fits if not fit.failure]
+    curves = [(seed, curve[:, np.isfinite(curve[1])]) for seed, curve in curves]
+    curves = [(seed, curve) for seed, curve in curves if curve.size]
+    if not curves:
+        return None
+    first, last = max(curve[0, 0] for _, curve in curves), max(curve[0, -1] for _, curve in curves)
+    grid = np.unique(np.geomspace(max(first, 1), max(last, 1), points).round())
+    # A step function: a search that stopped early keeps its last loss.
+    losses = [curve[1, np.searchsorted(curve[0], grid, side="right") - 1] for _, curve in curves]
+    by_seed = pd.DataFrame(np.array(losses)).groupby(np.array([seed for seed, _ in curves])).mean().to_numpy()
+    return Band(grid, by_seed.min(axis=0), np.median(by_seed, axis=0), by_seed.max(axis=0))
+
+
+def confusion(fits: list[Fit], n_classes: int) -> np.ndarray:
+    """The share of each true class (rows) given each label, over all held-out predictions."""
+    counts = np.zeros((n_classes, n_classes))
+    for arrays in (fit.arrays for fit in fits if "test_prediction" in fit.arrays):
+        np.add.at(counts, (arrays["test_truth"].astype(int), arrays["test_prediction"].astype(int)), 1)
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+def tuned_values(experiment: Experiment, dataset: str) -> pd.DataFrame:
+    """How often tuning chose each value of each parameter."""
+    rows = []
+    for method in experiment.methods:
+        counts = Counter(
+            (parameter, value if isinstance(value, str) else json.dumps(value))
+            for fit in experiment.fits(dataset, method)
+            for parameter, value in (fit.info.get("chosen") or {}).items()
+        )
+        order = sorted(counts, key=lambda choice: (choice[0], -counts[choice], choice[1]))
+        rows += [(dataset, method, *choice, counts[choice]) for choice in order]
+    return pd.DataFrame(rows, columns=["dataset", "method", "parameter", "value", "fits"])

@@ -1,0 +1,72 @@
+"""Means, intervals and spreads of an experiment's scores."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.paired import corrected_mean, differences
+from granubench.study.metric_names import METRICS
+
+SUMMARY_COLUMNS = [
+    *("dataset", "method", "metric", "mean", "half_width", "over", "n"),
+    *("median_seed", "worst_seed", "failed", "best"),
+]
+
+
+def summarise(experiment: Experiment, measure: Measure | None = None) -> pd.DataFrame:
+    """A row for each dataset and method: the mean, its interval, and how single seeds fared."""
+    measure = measure or experiment.measure
+    rows = []
+    for dataset in experiment.datasets:
+        sample, ratio = experiment.observations(dataset, measure.name)
+        if sample.empty:
+            continue
+        seeds = experiment.by_split(dataset, measure.name).groupby(level="seed").mean()
+        median, worst = seeds.median(), seeds.min() if measure.higher_is_better else seeds.max()
+        estimates = {method: corrected_mean(sample[method].to_numpy(), ratio) for method in sample}
+        top = np.fmax.reduce([measure.sign * estimate.mean for estimate in estimates.values()])
+        over = experiment.sampling(dataset).replace("forecasts", "seeds")
+        ranked = not experiment.optimistic and len(estimates) > 1
+        failed = experiment.failed(dataset)
+        for method, estimate in estimates.items():
+            best = ranked and differences(np.array([measure.sign * estimate.mean]), np.array([top]))[0] == 0
+            centre = (estimate.mean, estimate.half_width(experiment.alpha), over, len(sample))
+            spread = (median[method], worst[method])
+            rows.append((dataset, method, measure.name, *centre, *spread, method in failed, bool(best)))
+    return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+
+
+def spread_of(experiment: Experiment, metric: str) -> pd.DataFrame:
+    """A quantity of the fits themselves, such as the final objective, over the fits that finished."""
+    rows = experiment.scores[experiment.scores["metric"] == metric]
+    groups = rows.groupby(["dataset", "method"])["value"]
+    spread = groups.agg(best="min", median="median", worst="max", mean="mean", sd="std", fits="count")
+    order = [(dataset, method) for dataset in experiment.datasets for method in experiment.methods]
+    return spread.loc[[cell for cell in order if cell in spread.index]].reset_index()
+
+
+def verification_by_writers(experiment: Experiment) -> pd.DataFrame:
+    """Every verification metric, for the writers that features were designed on, the rest, and all."""
+    designed_on = experiment.design["protocol"].get("design_writers")
+    rows = []
+    for dataset in experiment.datasets:
+        for metric in (name for name, about in METRICS.items() if about.task == "verification"):
+            sample, _ = experiment.observations(dataset, metric)
+            groups = {"all": sample}
+            if designed_on:
+                seen = np.array([_writer_number(unit) <= designed_on for unit in sample.index], dtype=bool)
+                groups = {f"1–{designed_on} (design)": sample[seen], "the rest": sample[~seen], **groups}
+            rows += [
+                (dataset, label, len(group), method, metric, group[method].mean())
+                for label, group in groups.items()
+                for method in group
+                if len(group)
+            ]
+    return pd.DataFrame(rows, columns=["dataset", "writers", "n_writers", "method", "metric", "mean"])
+
+
+def _writer_number(unit: str) -> float:
+    digits = re.search(r"\d+", unit)
+    return int(digits[0]) if digits else np.inf
