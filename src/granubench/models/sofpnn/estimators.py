@@ -1,0 +1,285 @@
+"""IG_gSOFPNN as scikit-learn estimators.
+
+Whatever needs Numba is imported inside `fit` and `granulate`, so that prediction never loads it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from pydantic import ValidationError
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from granubench.errors import UserError
+from granubench.models.sofpnn.network import network_output
+from granubench.models.sofpnn.options import DEFAULT_LEARNER, Params, Settings
+from granubench.models.sofpnn.rules import describe
+
+# Squares of larger numbers, summed over rows, would overflow.
+LARGEST_VALUE = 1e100
+GRANULATIONS = ("hcm", "minmax")
+
+
+class _SOFPNN(BaseEstimator):
+    def __init__(
+        self,
+        *,
+        learner: str | dict[str, Any] = DEFAULT_LEARNER,
+        preset: str = "default",
+        granulation: str | None = None,
+        membership: str | None = None,
+        consequent: str | None = None,
+        polynomial_types: Sequence[int] | None = None,
+        max_inputs: int | None = None,
+        max_rules: int | None = None,
+        max_coefficients: int | None = None,
+        rows_per_coefficient: float | None = None,
+        kept_nodes: int | None = None,
+        max_layers: int | None = None,
+        output_nodes: int | None = None,
+        population: int | None = None,
+        generations: int | None = None,
+        ridge: float | None = None,
+        clip: bool | None = None,
+        clip_margin: float | None = None,
+        validation_fraction: float | None = None,
+        refit: bool | None = None,
+        ordered: bool = False,
+        random_state: Any = None,
+    ) -> None:
+        self.learner = learner
+        self.preset = preset
+        self.granulation = granulation
+        self.membership = membership
+        self.consequent = consequent
+        self.polynomial_types = polynomial_types
+        self.max_inputs = max_inputs
+        self.max_rules = max_rules
+        self.max_coefficients = max_coefficients
+        self.rows_per_coefficient = rows_per_coefficient
+        self.kept_nodes = kept_nodes
+        self.max_layers = max_layers
+        self.output_nodes = output_nodes
+        self.population = population
+        self.generations = generations
+        self.ridge = ridge
+        self.clip = clip
+        self.clip_margin = clip_margin
+        self.validation_fraction = validation_fraction
+        self.refit = refit
+        self.ordered = ordered
+        self.random_state = random_state
+
+    def granulate(self, X: Any, y: Any = None) -> dict[str, np.ndarray]:
+        """Step 3: the first layer's apexes by each method, of shape (features, 2, 3), from all of `X`."""
+        from granubench.granulation.hcm import apex_table
+
+        features = np.asarray(X, dtype=np.float64).T
+        _refuse_huge(features)
+        return {f"apexes_{method}": apex_table(features, method) for method in GRANULATIONS}
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        granules: dict[str, np.ndarray] | None = None,
+        validation: tuple[Any, Any] | None = None,
+    ) -> Self:
+        """Grow the network.
+
+        `granules` is `granulate(X, y)`, if it is at hand. With `validation=(X_val, y_val)`, those rows
+        select the nodes and all of `X` fits them. Otherwise a part of `X` is set aside to select them.
+        """
+        from granubench.models.sofpnn.growth import grow
+        from granubench.models.sofpnn.layer import Problem
+        from granubench.models.sofpnn.search import refuse_endless_search
+
+        settings, rng = self._settings(), np.random.default_rng(self.random_state)
+        X, y = self._checked(X, y, reset=True, ensure_min_samples=2)
+        targets = self._targets(y, reset=True)
+        if self.learner == "exhaustive":
+            refuse_endless_search(X.shape[1], *targets.shape, settings)
+        granules = self.granulate(X) if granules is None else _checked_granules(granules, X.shape[1])
+        self.membership_ = settings.membership
+        self.input_bounds_, self.output_bounds_ = _bounds(X, settings), _bounds(targets.ravel(), settings)
+        if validation is None:
+            order, n_fit = _validation_last(targets, settings.validation_fraction, self.ordered, rng)
+            X, targets = X[order], targets[:, order]
+        else:
+            X_val, y_val = self._checked(*validation, reset=False)
+            n_fit, X = len(X), np.vstack([X, np.clip(X_val, *self.input_bounds_)])
+            targets = np.hstack([targets, self._targets(y_val, reset=False)])
+        _refuse_huge(X, targets)
+        apexes = granules[f"apexes_{settings.granulation}"]
+        problem = Problem(np.ascontiguousarray(X.T), targets, n_fit, apexes, self.output_bounds_, settings)
+        growth = grow(problem, self.learner, rng, refit=settings.refit and validation is None)
+        self.networks_, self.details_ = growth.networks, granules | growth.details
+        self.loss_, self.n_evaluations_, self.curve_ = growth.loss, growth.evaluations, growth.curve
+        return self
+
+    def rules(
+        self, feature_names: Sequence[str] | None = None, target_name: str | None = None, digits: int = 8
+    ) -> str:
+        """The whole model as IF-THEN rules, with numbers to `digits` significant figures."""
+        check_is_fitted(self)
+        if feature_names is None:
+            numbered = [f"x{i + 1}" for i in range(self.n_features_in_)]
+            feature_names = getattr(self, "feature_names_in_", numbered)
+        if len(feature_names) != self.n_features_in_:
+            raise UserError(f"{len(feature_names)} names were given for {self.n_features_in_} features")
+        outputs, decision = self._output_names(target_name or "y")
+        networks = dict(zip(outputs, self.networks_, strict=True))
+        features, bounds = list(map(str, feature_names)), (self.input_bounds_, self.output_bounds_)
+        return describe(networks, features, self.membership_, *bounds, digits) + decision
+
+    def _settings(self) -> Settings:
+        try:
+            return Params(**{name: getattr(self, name) for name in Params.model_fields}).settings()
+        except ValidationError as error:
+            faults = (f"{e['loc'][0]}={e['input']!r}: {e['msg']}" for e in error.errors())
+            raise UserError("; ".join(faults)) from None
+
+    def _checked(self, *data: Any, **checks: Any) -> Any:
+        try:
+            return validate_data(self, *data, dtype=np.float64, **checks)
+        except ValueError as error:
+            raise UserError(str(error)) from None
+
+    def _outputs(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "networks_")
+        X, bounds = self._checked(X, reset=False), (self.input_bounds_, self.output_bounds_)
+        with np.errstate(over="ignore", invalid="ignore"):
+            outputs = np.column_stack(
+                [network_output(n, X, self.membership_, *bounds) for n in self.networks_]
+            )
+        if not np.isfinite(outputs).all():
+            raise UserError(
+                "the network overflows on rows far outside its training range; fit with clip=True"
+            )
+        return outputs
+
+    def _targets(self, y: np.ndarray, reset: bool) -> np.ndarray:
+        """What the nodes are fitted to: shape (targets, rows)."""
+        raise NotImplementedError
+
+    def _output_names(self, target: str) -> tuple[list[str], str]:
+        """The name of each network's output, and the text that turns them into a prediction."""
+        raise NotImplementedError
+
+
+class SOFPNNRegressor(RegressorMixin, _SOFPNN):
+    """The self-organising fuzzy polynomial neural network of Park, Oh and Ahn (2005).
+
+    Parameters
+    ----------
+    learner : `ga`, `exhaustive`, `jaya`, or `{"optimizer": ..., "settings": {...}}`.
+    preset : `default`, `paper` or `one_node`. It fills in each parameter that is None;
+        `granubench.models.sofpnn.options.Params` describes them.
+    ordered : the rows are in time order, so the last ones select the nodes.
+    random_state : seeds the validation rows and the search.
+
+    Attributes
+    ----------
+    networks_ : one network an output, as `granubench.models.sofpnn.network` describes.
+    input_bounds_, output_bounds_ : shapes (2, features) and (2,). Values are clipped to them.
+    loss_ : the best node's mean squared error on the selection rows, before any refit.
+    n_evaluations_ : candidates scored in all layers, repeats included.
+    curve_ : shape (2, points), evaluations and the best selection error by then.
+    details_ : `apexes_hcm` and `apexes_minmax`, from `granulate`; `training_error` and `selection_error`
+        of the best node so far, of shape (layers searched, generations); `distinct_nodes` of each layer.
+
+    Examples
+    --------
+    >>> X = np.linspace(0, 3, 60)[:, None]
+    >>> model = SOFPNNRegressor(preset="one_node", random_state=0).fit(X, np.sin(X[:, 0]))
+    >>> model.score(X, np.sin(X[:, 0])) > 0.99
+    True
+    """
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._outputs(X)[:, 0]
+
+    def _targets(self, y: np.ndarray, reset: bool) -> np.ndarray:
+        try:
+            return np.asarray(y, dtype=np.float64)[None]
+        except ValueError as error:
+            raise UserError(f"a regressor needs a numeric target: {error}") from None
+
+    def _output_names(self, target: str) -> tuple[list[str], str]:
+        return [target], ""
+
+
+class SOFPNNClassifier(ClassifierMixin, _SOFPNN):
+    """The network of `SOFPNNRegressor`, fitted to one-hot targets, with the same parameters.
+
+    All classes share one topology. A node gives a score for each class, and in the next layer each class
+    reads its own scores. Two classes need only the second one's score.
+    """
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._scores(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The scores, made positive in a way that keeps their order, as shares. They are not calibrated."""
+        positive = np.logaddexp(0, 20 * self._scores(X)) + np.finfo(float).tiny
+        return positive / positive.sum(axis=1, keepdims=True)
+
+    def _scores(self, X: Any) -> np.ndarray:
+        outputs = self._outputs(X)
+        return np.hstack([1 - outputs, outputs]) if len(self.classes_) == 2 else outputs
+
+    def _targets(self, y: np.ndarray, reset: bool) -> np.ndarray:
+        if reset:
+            try:
+                check_classification_targets(y)
+            except ValueError as error:
+                raise UserError(str(error)) from None
+            self.classes_ = np.unique(y)
+        return (self._scored_classes()[:, None] == y).astype(np.float64)
+
+    def _scored_classes(self) -> np.ndarray:
+        return self.classes_[1:] if len(self.classes_) == 2 else self.classes_
+
+    def _output_names(self, target: str) -> tuple[list[str], str]:
+        names = [f"score[{label}]" for label in self._scored_classes()]
+        if len(self.classes_) == 2:
+            return names, f"\n{target} is {self.classes_[1]} if {names[0]} > 0.5, else {self.classes_[0]}.\n"
+        return names, f"\n{target} is the class with the highest score, the first one in a tie.\n"
+
+
+def _refuse_huge(*arrays: np.ndarray) -> None:
+    if not all(np.abs(array).max() <= LARGEST_VALUE for array in arrays):
+        raise UserError(f"values must be finite and within ±{LARGEST_VALUE:g}; rescale the data")
+
+
+def _checked_granules(granules: dict[str, np.ndarray], n_features: int) -> dict[str, np.ndarray]:
+    names = [f"apexes_{method}" for method in GRANULATIONS]
+    if any(np.shape(granules.get(name, ())) != (n_features, 2, 3) for name in names):
+        raise UserError(f"granules must be the result of granulate on these {n_features} features")
+    return {name: np.array(granules[name], dtype=np.float64) for name in names}
+
+
+def _bounds(values: np.ndarray, settings: Settings) -> np.ndarray:
+    low, high = values.min(axis=0), values.max(axis=0)
+    margin = settings.clip_margin * (high - low) if settings.clip else np.inf
+    return np.array([low - margin, high + margin])
+
+
+def _validation_last(
+    targets: np.ndarray, fraction: float, ordered: bool, rng: np.random.Generator
+) -> tuple[np.ndarray, int]:
+    """An order of the rows that ends with the validation rows, and how many come before them."""
+    n_rows = targets.shape[1]
+    n_validation = min(max(round(fraction * n_rows), 1), n_rows - 1)
+    held_out = np.zeros(n_rows, dtype=bool)
+    if ordered:
+        held_out[-n_validation:] = True
+    else:
+        # One row from each stratum of the target, so that both parts cover its range or its classes.
+        by_target = np.lexsort([rng.random(n_rows), *targets])
+        edges = np.arange(n_validation + 1) * n_rows // n_validation
+        held_out[by_target[rng.integers(edges[:-1], edges[1:])]] = True
+    return np.argsort(held_out, kind="stable"), n_rows - n_validation

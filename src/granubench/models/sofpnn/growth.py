@@ -1,0 +1,95 @@
+"""Grows the network a layer at a time (Steps 3 to 9)."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from granubench.models.sofpnn.layer import Layer, Problem
+from granubench.models.sofpnn.network import Network, Node, pruned
+from granubench.models.sofpnn.search import Outcome, search_layer
+from granubench.optimizers.driver import CURVE_POINTS
+
+
+@dataclass(frozen=True)
+class Growth:
+    """One network a target, all of one topology, and the record of their search."""
+
+    networks: list[Network]
+    loss: float
+    evaluations: int
+    curve: np.ndarray
+    details: dict[str, np.ndarray]
+
+
+class History:
+    """Each node that was the best so far: when it was met, and its training and selection errors."""
+
+    def __init__(self) -> None:
+        self.records: list[tuple[int, float, float]] = []
+        self.layer_ends = [0]
+        self.distinct_nodes: list[int] = []
+        self.best_loss = np.inf
+
+    def add(self, layer: Layer, outcome: Outcome) -> None:
+        best_before = np.minimum.accumulate(np.append(self.best_loss, outcome.losses))
+        leaders = np.flatnonzero(outcome.losses < best_before[:-1])
+        if len(leaders):
+            n_fit, targets = layer.problem.n_fit, layer.problem.targets
+            outputs = np.array(layer.fit(outcome.structures[leaders])[1])
+            training = np.mean((outputs[..., :n_fit] - targets[:, None, :n_fit]) ** 2, axis=(0, 2))
+            met_at = self.layer_ends[-1] + outcome.met_at[leaders]
+            self.records += zip(met_at, training, outcome.losses[leaders], strict=True)
+        self.best_loss = float(best_before[-1])
+        self.layer_ends.append(self.layer_ends[-1] + outcome.evaluations)
+        self.distinct_nodes.append(len(outcome.losses))
+
+    def errors_at(self, evaluations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        when, training, selection = np.array(self.records).T
+        latest = np.maximum(np.searchsorted(when, evaluations, side="right") - 1, 0)
+        return training[latest], selection[latest]
+
+    def curve(self) -> np.ndarray:
+        grid = np.unique(np.geomspace(self.records[0][0], self.layer_ends[-1], CURVE_POINTS).round())
+        return np.array([grid, self.errors_at(grid)[1]])
+
+    def details(self, generations: int) -> dict[str, np.ndarray]:
+        """Fig. 5. A generation is an equal share of a layer's evaluations, whatever the learner."""
+        ends = np.linspace(self.layer_ends[:-1], self.layer_ends[1:], generations + 1, axis=1)[:, 1:]
+        training, selection = self.errors_at(ends.round())
+        return {
+            "training_error": training,
+            "selection_error": selection,
+            "distinct_nodes": np.array(self.distinct_nodes),
+        }
+
+
+def grow(problem: Problem, learner: Any, rng: np.random.Generator, refit: bool) -> Growth:
+    """Select the nodes on the selection rows. With `refit`, then fit them on all rows."""
+    settings, history = problem.settings, History()
+    kept: list[np.ndarray] = []
+    layers: list[list[list[Node]]] = []
+    outputs = None
+    for _ in range(settings.max_layers):
+        layer, previous_loss = Layer(problem, outputs), history.best_loss
+        outcome = search_layer(layer, learner, rng)
+        history.add(layer, outcome)
+        if history.best_loss >= previous_loss:  # Eq. 3
+            break
+        ranked = np.argsort(outcome.losses, kind="stable")[: settings.kept_nodes]
+        kept.append(outcome.structures[ranked[np.isfinite(outcome.losses[ranked])]])
+        nodes, outputs = layer.fit(kept[-1])
+        layers.append(nodes)
+    if refit:
+        layers = _fit_again(replace(problem, n_fit=problem.targets.shape[1]), kept)
+    networks = [pruned(list(network), settings.output_nodes) for network in zip(*layers, strict=True)]
+    details = history.details(settings.generations)
+    return Growth(networks, history.best_loss, history.layer_ends[-1], history.curve(), details)
+
+
+def _fit_again(problem: Problem, kept: list[np.ndarray]) -> list[list[list[Node]]]:
+    layers, outputs = [], None
+    for structures in kept:
+        nodes, outputs = Layer(problem, outputs).fit(structures)
+        layers.append(nodes)
+    return layers

@@ -1,0 +1,103 @@
+"""A fitted network as IF-THEN rules in the data's own names and units (Eq. 1 and §3.1)."""
+
+from itertools import product
+
+import numpy as np
+
+from granubench.models.sofpnn.network import (
+    Network,
+    Node,
+    gaussian_width,
+    polynomial_terms,
+    sources,
+    unpadded,
+)
+
+LABELS = {1: ("any",), 2: ("small", "big"), 3: ("small", "middle", "big")}
+_SHAPES = {
+    "triangular": "A membership is 1 at its apex and falls in a straight line to 0 at the next apex. "
+    "It stays at 1 beyond an outer apex.",
+    "gaussian": "A membership is exp(-(value - apex)^2 / (2 * width^2)).",
+}
+
+
+def node_name(layer: int, index: int) -> str:
+    return f"z{layer + 1}_{index + 1}"
+
+
+def describe(
+    networks: dict[str, Network],
+    features: list[str],
+    shape: str,
+    input_bounds: np.ndarray,
+    output_bounds: np.ndarray,
+    digits: int,
+) -> str:
+    """The rules of each network, which is named by what it predicts."""
+    writer = _Writer(shape, output_bounds, digits)
+    lines = [
+        _SHAPES[shape],
+        "A rule's strength is the product of its memberships. `any` has the membership 1.",
+        "A node's value is the mean of its rules' values, weighted by their strengths.",
+    ]
+    first_layer = next(iter(networks.values()))[0]
+    if np.isfinite(input_bounds).all():
+        used = sorted({signal for node in first_layer for signal in sources(node)})
+        lines += ["", *(writer.clip(features[signal], input_bounds[:, signal]) for signal in used)]
+    # A feature may have a node's name, and then the nodes give way.
+    prefix = ""
+    while any(name.startswith(f"{prefix}z") and name[len(prefix) + 1 :][:1].isdigit() for name in features):
+        prefix += "_"
+    for target, network in networks.items():
+        if len(networks) > 1:
+            lines += ["", f"NETWORK for {target}"]
+        signals = features
+        for depth, nodes in enumerate(network):
+            alone = len(network) == len(nodes) == 1
+            names = [target if alone else prefix + node_name(depth, index) for index in range(len(nodes))]
+            for node, name in zip(nodes, names, strict=True):
+                lines += ["", *writer.node(node, name, signals)]
+            signals = names
+        if signals != [target]:
+            lines += ["", f"OUTPUT {target} = mean({', '.join(signals)})"]
+    return "\n".join(lines) + "\n"
+
+
+class _Writer:
+    def __init__(self, shape: str, output_bounds: np.ndarray, digits: int) -> None:
+        self.shape, self.output_bounds, self.digits = shape, output_bounds, digits
+
+    def number(self, value: float) -> str:
+        return f"{value:.{self.digits}g}"
+
+    def signed(self, value: float) -> str:
+        return f"{'-' if value < 0 else '+'} {self.number(abs(value))}"
+
+    def clip(self, name: str, bounds: np.ndarray) -> str:
+        return f"CLIP {name} to [{self.number(bounds[0])}, {self.number(bounds[1])}]"
+
+    def node(self, node: Node, name: str, signals: list[str]) -> list[str]:
+        lines, premises = [f"NODE {name}"], []
+        for signal, apexes in zip(node["inputs"], map(unpadded, node["apexes"]), strict=True):
+            labels = LABELS[len(apexes)]
+            parts = [f"{label} at {self.number(apex)}" for label, apex in zip(labels, apexes, strict=True)]
+            if self.shape == "gaussian" and len(apexes) > 1:
+                parts.append(f"width {self.number(gaussian_width(apexes))}")
+            lines.append(f"  SETS of {signals[signal]}: {', '.join(parts)}")
+            premises.append([f"{signals[signal]} is {label}" for label in labels])
+        terms = polynomial_terms(node["type"], len(node["variables"]))
+        rules = zip(product(*premises), node["centres"], node["coefficients"], strict=True)
+        for premise, centres, coefficients in rules:
+            factors = [""] + [
+                f" * ({signals[variable]} {self.signed(-centre)})"
+                for variable, centre in zip(node["variables"], centres, strict=True)
+            ]
+            polynomial = [self.number(coefficients[0])] + [
+                self.signed(coefficient) + factors[left] + ("^2" if left == right else factors[right])
+                for coefficient, (left, right) in zip(coefficients[1:], terms[1:], strict=True)
+                if coefficient != 0
+            ]
+            lines += [f"  IF {' AND '.join(premise)}", f"    THEN {name} = {' '.join(polynomial)}"]
+        if np.isfinite(self.output_bounds).all():
+            lines.append(f"  {self.clip(name, self.output_bounds)}")
+        return lines

@@ -1,0 +1,150 @@
+"""From an optimiser's candidate to a node's structure (Step 5 and Fig. 3).
+
+A point in the unit box has the fields: number of inputs, polynomial type, each input, and each input's
+number of functions. A structure is five whole numbers: the type, whether the polynomial uses all signals
+(Type T*), and up to three partitions in rising order, padded with −1. Partition 2·i is signal i with two
+functions, and 2·i + 1 is the same with three. Candidates that mean the same node get the same structure.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations, product
+from math import comb
+
+import numpy as np
+
+from granubench.compiled import inline, kernel
+from granubench.models.sofpnn.options import Settings
+
+# Table 3: 3 + 3 + 30 + 5 bits.
+COUNT_BITS, TYPE_BITS, INPUT_BITS, FUNCTION_BITS = 3, 3, 30, 5
+CHROMOSOME_BITS = COUNT_BITS + TYPE_BITS + INPUT_BITS + FUNCTION_BITS
+
+
+@dataclass(frozen=True)
+class Space:
+    """The nodes that one layer may hold. `most_functions` is 1 for a constant signal, 2 for a binary one."""
+
+    settings: Settings
+    most_functions: np.ndarray
+    all_signals: bool
+    n_rows: int
+
+    @property
+    def n_fields(self) -> int:
+        return 2 + 2 * self.settings.max_inputs
+
+    def from_points(self, points: np.ndarray) -> np.ndarray:
+        settings = self.settings
+        coefficients = min(settings.max_coefficients, self.n_rows / settings.rows_per_coefficient)
+        types = np.array(settings.polynomial_types)
+        max_rules = min(settings.max_rules, int(coefficients))
+        return _decode(points, self.most_functions, types, self.all_signals, max_rules, int(coefficients))
+
+    def from_bits(self, chromosomes: np.ndarray) -> np.ndarray:
+        return self.from_points(_fields(chromosomes, self.settings.max_inputs))
+
+    def every_point(self) -> np.ndarray:
+        """One point for each distinct node."""
+        slots, n_types = self.settings.max_inputs, len(self.settings.polynomial_types)
+        n_signals = len(self.most_functions)
+        blocks = []
+        for k in range(1, min(slots, n_signals) + 1):
+            signals = np.array(list(combinations(range(n_signals), k)))
+            choices = np.array(list(product(range(n_types), *[(0, 1)] * k)))
+            block = np.zeros((len(signals), len(choices), self.n_fields))
+            block[..., 0] = (k - 0.5) / slots
+            block[..., 1] = (choices[:, 0] + 0.5) / n_types
+            block[..., 2 : 2 + k] = (signals[:, None] + 0.5) / n_signals
+            block[..., 2 + slots : 2 + slots + k] = choices[:, 1:]
+            blocks.append(block.reshape(-1, self.n_fields))
+        points = np.concatenate(blocks)
+        return points[np.sort(np.unique(self.from_points(points), axis=0, return_index=True)[1])]
+
+
+def count_nodes(n_signals: int, settings: Settings) -> int:
+    """The size of a layer's search, before equal nodes are merged."""
+    premises = sum(comb(n_signals, k) * 2**k for k in range(1, settings.max_inputs + 1))
+    return premises * len(settings.polynomial_types)
+
+
+@inline
+def _pick(fraction: float, n_options: int) -> int:
+    return min(int(fraction * n_options), n_options - 1)
+
+
+@inline
+def _fraction(bits: np.ndarray, start: int, length: int) -> float:
+    """A field of b bits with the value d, as d / 2^b."""
+    value = 0
+    for i in range(start, start + length):
+        value = 2 * value + (bits[i] >= 0.5)
+    return value / (1 << length)
+
+
+@kernel
+def _fields(chromosomes: np.ndarray, slots: int) -> np.ndarray:
+    points = np.zeros((len(chromosomes), 2 + 2 * slots))
+    for row in range(len(chromosomes)):
+        bits, point = chromosomes[row], points[row]
+        point[0] = _fraction(bits, 0, COUNT_BITS)
+        point[1] = _fraction(bits, COUNT_BITS, TYPE_BITS)
+        n_inputs = 1 + _pick(point[0], slots)
+        share = INPUT_BITS // n_inputs
+        for i in range(n_inputs):
+            point[2 + i] = _fraction(bits, COUNT_BITS + TYPE_BITS + i * share, share)
+            point[2 + slots + i] = bits[CHROMOSOME_BITS - FUNCTION_BITS + i]
+    return points
+
+
+@inline
+def _count_terms(polynomial_type: int, n: int) -> int:
+    return (1, 1 + n, (1 + n) * (2 + n) // 2, 1 + n * (1 + n) // 2)[polynomial_type - 1]
+
+
+@inline
+def _polynomial(asked: int, n_inputs: int, n_signals: int, all_signals: bool, room: int) -> tuple[int, int]:
+    """The type asked for, or the richest simpler one with at most `room` terms, and whether it is T*."""
+    wide = all_signals and n_inputs < n_signals and 1 + n_signals <= room
+    n = n_signals if wide else n_inputs
+    chosen = 3 if asked == 4 and n == 1 else asked
+    if chosen == 3 and _count_terms(3, n) > room:
+        chosen = 4 if n > 1 else 2
+    if chosen == 4 and _count_terms(4, n) > room:
+        chosen = 2
+    if chosen == 2 and _count_terms(2, n) > room:
+        chosen = 1
+    return chosen, int(wide and chosen > 1)
+
+
+@kernel
+def _decode(
+    points: np.ndarray,
+    most_functions: np.ndarray,
+    types: np.ndarray,
+    all_signals: bool,
+    max_rules: int,
+    max_coefficients: int,
+) -> np.ndarray:
+    slots, n_signals = (points.shape[1] - 2) // 2, len(most_functions)
+    structures = np.full((len(points), 5), -1)
+    for row in range(len(points)):
+        point, partitions = points[row], structures[row, 2:]
+        n_inputs, n_rules = 0, 1
+        for slot in range(1 + _pick(point[0], slots)):
+            signal = _pick(point[2 + slot], n_signals)
+            functions = min(2 + _pick(point[2 + slots + slot], 2), most_functions[signal])
+            if n_rules * functions > max_rules:
+                functions = min(functions, 2)
+            repeated = False
+            for i in range(n_inputs):
+                repeated |= partitions[i] // 2 == signal
+            if repeated or (n_inputs > 0 and n_rules * functions > max_rules):
+                continue
+            partitions[n_inputs] = 2 * signal + (functions == 3)
+            for i in range(n_inputs, 0, -1):
+                if partitions[i] < partitions[i - 1]:
+                    partitions[i], partitions[i - 1] = partitions[i - 1], partitions[i]
+            n_inputs, n_rules = n_inputs + 1, n_rules * functions
+        asked, room = types[_pick(point[1], len(types))], max_coefficients // n_rules
+        structures[row, 0], structures[row, 1] = _polynomial(asked, n_inputs, n_signals, all_signals, room)
+    return structures

@@ -1,0 +1,44 @@
+"""The bit-string genetic algorithm of Park, Oh and Ahn (2005, §3.2), with the rates of their Table 3."""
+
+import numpy as np
+
+
+class BinaryGeneticAlgorithm:
+    """Roulette selection, one-point crossover, bit inversion and elitism. It proposes only 0 and 1."""
+
+    binary = True
+
+    def __init__(
+        self,
+        n_variables: int,
+        rng: np.random.Generator,
+        population: int = 100,
+        crossover: float = 0.65,
+        mutation: float = 0.1,
+    ) -> None:
+        self.rng, self.crossover, self.mutation = rng, crossover, mutation
+        self.members = rng.random((population, n_variables)) < 0.5
+
+    def ask(self) -> np.ndarray:
+        return self.members
+
+    def tell(self, candidates: np.ndarray, losses: np.ndarray) -> None:
+        population, n_bits = self.members.shape
+        pairs = (population + 1) // 2
+        mothers, fathers = self.members[roulette(losses, self.rng.random((2, pairs)))]
+        cuts = 1 + self.rng.random((pairs, 1)) * (n_bits - 1) // 1
+        swapped = (np.arange(n_bits) >= cuts) & (self.rng.random((pairs, 1)) < self.crossover)
+        exchange = (mothers ^ fathers) & swapped
+        children = np.concatenate([mothers ^ exchange, fathers ^ exchange])[:population]
+        children ^= self.rng.random(children.shape) < self.mutation
+        children[0] = self.members[losses.argmin()]
+        self.members = children
+
+
+def roulette(losses: np.ndarray, spins: np.ndarray) -> np.ndarray:
+    """The member on which each spin in [0, 1) lands, with shares of 1 / (1 + loss) (Eq. 2)."""
+    least = losses.min()
+    # Eq. 2 is written for errors. Negative losses are shifted to start at 0.
+    fitness = 1 / (1 + (losses - min(least, 0.0))) if np.isfinite(least) else np.ones(len(losses))
+    wheel = fitness.cumsum()
+    return np.searchsorted(wheel / wheel[-1], spins, side="right")
