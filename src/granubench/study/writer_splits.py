@@ -22,7 +22,10 @@ def verification_splits(
     for tested in np.array_split(rng.permutation(writers), folds):
         test = np.isin(writer, tested)
         trials = rng.permutation(np.unique(trial))[:TRAINING_TRIALS]
-        train = ~test & ~np.isin(author, tested) & np.isin(trial, trials) & (kind != RANDOM)
+        # A radial network must see some random forgeries, or it has no reason to reject what lies far out.
+        # More of them draw its few units away from the skilled ones, which are the hard case.
+        wanted = np.where(kind == RANDOM, trial == trials[0], np.isin(trial, trials))
+        train = wanted & ~test & ~np.isin(author, tested)
         splits.append((np.flatnonzero(train), np.flatnonzero(test)))
     return splits
 

@@ -2,7 +2,12 @@
 
 import numpy as np
 
-from granubench.datasets.signatures.read import ALTITUDE, AZIMUTH, BUTTON, PRESSURE, TIME, X, Y
+from granubench.datasets.signatures.read import AZIMUTH, BUTTON, PRESSURE, TIME, X, Y
+
+# The azimuth is in tenths of a degree.
+_FULL_TURN = 3600
+# As a share of the mean speed. It keeps the logarithm finite where the pen rests.
+_RESTING_SPEED = 0.05
 
 
 def stroke_starts(points: np.ndarray) -> np.ndarray:
@@ -31,23 +36,22 @@ def derivative(values: np.ndarray) -> np.ndarray:
 
 
 def time_functions(points: np.ndarray) -> dict[str, np.ndarray]:
-    """Named series, one value a point, in the tablet's own units."""
+    """Named series, one value a point. The last three need the seven-column format."""
     x, y = points[:, X] - points[0, X], points[:, Y] - points[0, Y]
-    vx, vy = derivative(x), derivative(y)
-    speed = np.hypot(vx, vy)
-    angle = np.arctan2(vy, vx)
+    velocity_x, velocity_y = derivative(x), derivative(y)
+    speed = np.hypot(velocity_x, velocity_y)
+    direction = np.arctan2(velocity_y, velocity_x)
     functions = {
-        "x": x - x.mean(),
-        "y": y - y.mean(),
-        "vx": vx,
-        "vy": vy,
+        "x": x,
+        "y": y,
         "speed": speed,
-        "cos": np.cos(angle),
-        "sin": np.sin(angle),
-        "acceleration": derivative(speed),
+        "log_speed": np.log(_RESTING_SPEED + speed / (speed.mean() or 1.0)),
+        "cos": np.cos(direction),
+        "sin": np.sin(direction),
+        "turning": derivative(np.unwrap(direction)),
     }
     if points.shape[1] > PRESSURE:
         functions["pressure"] = points[:, PRESSURE]
-        functions["azimuth"] = points[:, AZIMUTH]
-        functions["altitude"] = points[:, ALTITUDE]
+        functions["pressure_change"] = derivative(points[:, PRESSURE])
+        functions["azimuth"] = np.unwrap(points[:, AZIMUTH], period=_FULL_TURN)
     return functions

@@ -11,8 +11,8 @@ from granubench.errors import UserError
 TRIALS = 10
 REFERENCES = 5
 RANDOM_FORGERIES = 20
-# Two folds, each with two writers to train on who can be each other's random forgers.
-MIN_WRITERS = 4
+# One to test and one to train on.
+MIN_WRITERS = 2
 _SEED = 2004
 
 
@@ -22,7 +22,7 @@ class Trials:
 
     Attributes
     ----------
-    enrolment : the sample numbers from which references are drawn.
+    enrolment : the sample numbers that are a reference in any trial.
     references : (trials, references) positions in `enrolment`.
     questioned : the author, sample number and kind of each signature that every trial tests.
     """
@@ -35,20 +35,21 @@ class Trials:
 def plan_trials(signatures: Signatures, genuine: int) -> dict[int, Trials]:
     """The same draw for every study, so that all methods and seeds face the same tests."""
     if len(signatures) < MIN_WRITERS:
-        raise UserError(f"verification needs {MIN_WRITERS} writers, and there are {len(signatures)}")
+        raise UserError(f"verification needs at least {MIN_WRITERS} writers, not {len(signatures)}")
     own = {writer: [s for s in samples if s <= genuine] for writer, samples in signatures.items()}
     later = {writer: samples[len(samples) // 2 :] for writer, samples in own.items()}
     plan = {}
     for writer, samples in signatures.items():
         rng = np.random.default_rng([_SEED, writer])
-        enrolment = own[writer][: len(own[writer]) // 2]
-        references = [rng.choice(len(enrolment), REFERENCES, replace=False) for _ in range(TRIALS)]
+        earlier = own[writer][: len(own[writer]) // 2]
+        drawn = np.sort([rng.choice(earlier, REFERENCES, replace=False) for _ in range(TRIALS)])
+        enrolment = np.unique(drawn)
         questioned = [
             *((writer, sample, GENUINE) for sample in later[writer]),
             *((writer, sample, SKILLED) for sample in samples if sample > genuine),
             *((author, sample, RANDOM) for author, sample in _random_forgeries(writer, later, rng)),
         ]
-        plan[writer] = Trials(enrolment, np.sort(references), questioned)
+        plan[writer] = Trials(enrolment.tolist(), np.searchsorted(enrolment, drawn), questioned)
     return plan
 
 
