@@ -1,15 +1,69 @@
 """How a study file describes a user's own data."""
 
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StrictInt, field_validator, model_validator
+
 from granubench.strict import Section
+
+Column = StrictInt | str
+Lag = Annotated[int, Field(ge=0, le=10_000)]
 
 
 class TableSpec(Section):
-    """A table of your own."""
+    """A table of your own. A column is given by its name, or by its position from 0 (-1 is the last)."""
 
     path: str
     """The file, relative to the study file."""
-    target: str | int
+    target: Column
     """The column to predict."""
+    task: Literal["classification", "regression"] | None = None
+    """By default, text or a few whole numbers are classes, and other numbers are a quantity."""
+    drop: list[Column] = Field(default=[])
+    """Columns to leave out."""
+    keep: list[Column] = Field(default=[])
+    """Columns that look like identifiers but are features."""
+    categorical: list[Column] = Field(default=[])
+    """Columns whose cells are labels as written, even if they look like numbers or like each other."""
+    group: Column | None = None
+    """A column such as the patient: rows that share a value stay on one side of every split."""
+    repeats: Literal["together", "independent"] = "together"
+    """Whether copies of a row stay on one side of every split, or are independent observations."""
+    missing: list[str] = Field(default=[])
+    """Further marks of a missing value, such as -999."""
+    sheet: Column | None = None
+    """The sheet of a workbook, by name or position. Needed if several sheets could be the table."""
+    header: bool | None = None
+    """Whether the table starts with a row of names. By default, its cells decide."""
+    separator: Literal[",", ";", "\t", "|", " "] | None = None
+    """What separates cells in a text file; a space means any white space. By default, the file decides."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, for columns in which every number reads both ways, such as 1,234."""
+    time: Column | None = None
+    """The column of dates or numbers that orders a series."""
+    time_format: str | None = None
+    """How the dates are written, such as `%d/%m/%Y`. Needed if day and month could be swapped."""
+    lags: Lag | list[Lag] | dict[Column, Lag | list[Lag]] | None = None
+    """Past values to use, for all columns or for each. `3` means `[1, 2, 3]`; 1 is the latest known row."""
+    horizon: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    """How many steps the target lies after the latest known row. 1 by default."""
+
+    @field_validator("drop", "keep", "categorical", "missing", mode="before")
+    @classmethod
+    def _one_is_a_list(cls, given: Any) -> Any:
+        return given if isinstance(given, list | tuple) else [given]
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        if self.is_series and self.group is not None:
+            raise ValueError("a series is split by time, so it takes no `group`; give each series a file")
+        if self.time_format and self.time is None:
+            raise ValueError("`time_format` needs `time`")
+        return self
+
+    @property
+    def is_series(self) -> bool:
+        return any(key is not None for key in (self.time, self.lags, self.horizon))
 
 
 class SignatureSpec(Section):

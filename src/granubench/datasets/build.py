@@ -1,0 +1,152 @@
+"""From a table and its description to a dataset, with its card and its recipe."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from granubench.datasets.columns import Roles
+from granubench.datasets.dataset import Dataset
+from granubench.datasets.recipe import Recipe, assemble, finite
+from granubench.datasets.series import Timeline, refuse_repeated_times
+from granubench.datasets.spec import TableSpec
+from granubench.datasets.table import Table
+from granubench.datasets.times import read_times
+from granubench.errors import UserError
+
+
+def build(table: Table, spec: TableSpec, origin: dict[str, Any], train_rows: int | None = None) -> Dataset:
+    """`origin` opens the card: where the table came from."""
+    roles = Roles(table, spec)
+    recipe = Recipe(
+        columns=list(table.cells),
+        has_header=table.has_header,
+        target=roles.target,
+        inputs=roles.inputs,
+        missing=spec.missing,
+        decimal=spec.decimal or table.proven_decimal,
+        time=roles.time,
+        stated_time_format=spec.time_format,
+    )
+    timeline = _timeline(table, recipe)
+    X, usable = assemble(recipe, table, timeline, lambda entry: roles.read[entry.column].values)
+    target = roles.read[roles.target]
+    rows, dropped_rows = _kept_rows(timeline, usable, target.values)
+    _refuse_nothing_to_learn(table, roles.target, target.values[rows], dropped_rows)
+    X, y = X[rows], target.values[rows]
+
+    copies = _copies(X, y)
+    annotations, series = {}, None
+    if spec.is_series:
+        series = {"horizon": spec.horizon or 1, "train_rows": train_rows}
+        annotations["last_known"] = timeline.last_known(target.values, spec.horizon or 1)[rows]
+    else:
+        ties = [copies] if spec.repeats == "together" else []
+        ties += [_user_groups(table, roles.group, rows)] if roles.group else []
+        groups = _merged(ties, len(rows))
+        if roles.group or groups.max() + 1 < len(rows):
+            annotations["group"] = groups
+
+    features = [feature for entry in recipe.inputs for feature in entry.features]
+    if len(set(features)) < len(features):
+        raise UserError(f"{table.source}: a column has the name of another column's lag. Rename it.")
+    categories = {name: entry.levels for entry in recipe.inputs if entry.levels for name in entry.features}
+    classes = target.levels or []
+    y = y.astype(np.int64) if classes else y
+    card = {
+        **origin,
+        "task": roles.task,
+        "target": roles.target,
+        "rows": len(rows),
+        "features": len(features),
+        "column_types": {
+            name: f"category of {len(categories[name])}" if name in categories else "number"
+            for name in features
+        },
+        "class_counts": dict(zip(classes, np.bincount(y, minlength=len(classes)).tolist(), strict=True))
+        if classes
+        else {},
+        "missing_cells": int(np.isnan(X).sum()),
+        "repeated_rows": len(rows) - int(copies.max()) - 1,
+        "groups": int(annotations["group"].max()) + 1 if "group" in annotations else None,
+        "horizon": series and series["horizon"],
+        "dropped_rows": dropped_rows,
+        "dropped_columns": roles.dropped,
+        "skipped_lines": table.skipped,
+    }
+    card = {key: value for key, value in card.items() if value not in (None, {})}
+    plan = recipe.model_dump(mode="json")
+    return Dataset(
+        roles.task, X, y, features, roles.target, classes, categories, annotations, series, card, plan
+    )
+
+
+def _timeline(table: Table, recipe: Recipe) -> Timeline:
+    """The order of the rows. The recipe notes how the times were written, and their step."""
+    if recipe.time is None:
+        jumps = np.flatnonzero(np.diff(table.lines) > 1)
+        if recipe.depth and len(table.cells) == 1 and len(jumps):
+            raise UserError(
+                f"{table.source}, line {table.lines[jumps[0]] + 1} is blank, which in a series of one column "
+                "could be a missing value. Write NA there, or delete the line."
+            )
+        return Timeline.in_file_order(len(table))
+    times, recipe.time_format = read_times(table, recipe.time, recipe.stated_time_format)
+    finite(table, recipe.time, times)
+    if recipe.depth:
+        refuse_repeated_times(table, recipe.time, times)
+    timeline = Timeline.of(times)
+    recipe.time_step = timeline.step
+    return timeline
+
+
+def _kept_rows(timeline: Timeline, usable: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, dict[str, int]]:
+    labelled = timeline.order[~np.isnan(y[timeline.order])]
+    rows = labelled[usable[labelled]]
+    dropped = {
+        "no time": timeline.rows - len(timeline.order),
+        "no target": len(timeline.order) - len(labelled),
+        "lags reach before the start or into a gap": len(labelled) - len(rows),
+    }
+    return rows, {reason: count for reason, count in dropped.items() if count}
+
+
+def _refuse_nothing_to_learn(table: Table, target: str, y: np.ndarray, dropped: dict[str, int]) -> None:
+    if len(np.unique(y)) < 2:
+        problem = f"the target {target!r} has the same value in every row" if len(y) else "no row is left"
+        reasons = "".join(f" Dropped {count} rows: {reason}." for reason, count in dropped.items())
+        raise UserError(f"{table.source}: {problem}.{reasons}")
+
+
+def _user_groups(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
+    codes, labels = table.labels(name)
+    if (codes[rows] < 0).any():
+        raise table.error_at(rows[codes[rows].argmin()], name, "names no group. Every row needs one.")
+    # Taking "P1" and "p1" for one patient cannot leak; taking them for two can.
+    return pd.factorize(np.array([label.casefold() for label in labels], dtype=object))[0][codes[rows]]
+
+
+def _copies(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """One number for each distinct row."""
+    codes = pd.factorize(y)[0]
+    for feature in X.T:
+        if codes.max() + 1 == len(y):
+            break
+        values, distinct = pd.factorize(feature, use_na_sentinel=False)
+        codes = pd.factorize(codes * len(distinct) + values)[0]
+    return codes
+
+
+def _merged(ties: list[np.ndarray], rows: int) -> np.ndarray:
+    """The smallest groups in which rows that share a number in any of `ties` are together."""
+    row = np.arange(rows)
+    first = np.concatenate([row, *(_first_with_same(codes) for codes in ties)])
+    links = coo_array((np.ones(len(first)), (np.tile(row, len(ties) + 1), first)), shape=(rows, rows))
+    return connected_components(links, directed=False)[1].astype(np.int64)
+
+
+def _first_with_same(codes: np.ndarray) -> np.ndarray:
+    _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+    return first[inverse]

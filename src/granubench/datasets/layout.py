@@ -1,0 +1,190 @@
+"""Finds the table in a grid: its header, its rows, and the titles, units and totals around them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from granubench.datasets.grid import Grid, folded, tidy
+from granubench.datasets.numbers import MISSING_NUMBERS, looks_numeric
+from granubench.errors import UserError
+
+_SAMPLE_ROWS = 120
+_SUMMARY = re.compile(
+    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|std|sd)\.?( ranks?)?:?", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The table's columns and their names, which are None if it has no header and empty if left blank."""
+
+    columns: list[pa.ChunkedArray]
+    names: list[str] | None
+    lines: np.ndarray
+    skipped: dict[str, str] = field(default_factory=dict)
+
+
+def find_layout(grid: Grid, header: bool | None, expected: Sequence[str], missing: Sequence[str]) -> Layout:
+    if not len(grid.lines):
+        raise UserError(f"{grid.source} has no rows.")
+    if grid.names is not None:
+        return Layout(grid.columns, [tidy(name) for name in grid.names], grid.lines)
+    top = _Top(grid, missing)
+    names_row = None if header is False else top.names_row(expected, certain=bool(header))
+    start = top.first_data_row() if names_row is None else names_row + 1
+    skipped = {f"line {grid.lines[row]}": "above the table" for row in range(start) if row != names_row}
+    if names_row is not None and top.is_units_row(start):
+        skipped[f"line {grid.lines[start]}"] = "units"
+        start += 1
+    stop = len(grid.lines)
+    while stop - 1 > start and (reason := _footer(grid, stop - 1, top.numeric)):
+        stop -= 1
+        skipped[f"line {grid.lines[stop]}"] = reason
+    if start >= stop:
+        raise UserError(f"{grid.source} has a header but no rows.")
+
+    columns = [column[start:stop] for column in grid.columns]
+    lines, widths = grid.lines[start:stop], grid.widths[start:stop]
+    if names_row is None:
+        if header is None:
+            _refuse_doubtful_first_row(grid.source, columns, lines, top.numeric)
+        columns = _even(grid.source, columns, lines, widths, int(np.bincount(widths).argmax()))
+        return Layout(columns, None, lines, skipped)
+    names = top.rows[names_row][: grid.widths[names_row]]
+    if _has_row_names(grid, columns, widths, len(names)):
+        names = ["", *names]
+    columns = _even(grid.source, columns, lines, widths, len(names), names)
+    kept = [index for index, column in enumerate(columns) if names[index] or filled(column).any()]
+    return Layout([columns[index] for index in kept], [names[index] for index in kept], lines, skipped)
+
+
+def filled(column: pa.ChunkedArray) -> np.ndarray:
+    return pc.not_equal(pc.utf8_trim_whitespace(column), "").to_numpy()
+
+
+class _Top:
+    """The first rows of a grid, and which columns hold numbers further down."""
+
+    def __init__(self, grid: Grid, missing: Sequence[str]) -> None:
+        self.grid = grid
+        self.marks = {*MISSING_NUMBERS, *(mark.lower() for mark in missing)}
+        columns = [[tidy(cell) for cell in column[:_SAMPLE_ROWS].to_pylist()] for column in grid.columns]
+        self.rows = [list(row) for row in zip(*columns, strict=True)]
+        self.sizes = [sum(map(bool, row)) for row in self.rows]
+        lower = len(self.rows) // 2
+        self.numeric = [index for index, cells in enumerate(columns) if self._balance(cells[lower:]) > 0]
+        self.usual_size = Counter(self.sizes[lower:]).most_common(1)[0][0]
+        self.usual_width = np.median(grid.widths[lower:_SAMPLE_ROWS])
+
+    def _balance(self, cells: Sequence[str]) -> int:
+        """Numbers minus words."""
+        return sum(1 if looks_numeric(cell) else -1 for cell in cells if cell.lower() not in self.marks)
+
+    def _in_numeric_columns(self, row: int) -> list[str]:
+        return [self.rows[row][index] for index in self.numeric]
+
+    def names_row(self, expected: Sequence[str], *, certain: bool) -> int | None:
+        # A header is fuller than any title above it.
+        fuller = [row for row, size in enumerate(self.sizes) if size > max(self.sizes[:row], default=0)]
+        wanted = {folded(name) for name in expected if not looks_numeric(name)}
+        if named := [row for row in range(len(self.rows)) if wanted & set(map(folded, self.rows[row]))]:
+            return max(named, key=lambda row: self.sizes[row])
+        wide = [row for row in fuller if self.sizes[row] >= max(self.usual_size - 1, min(self.usual_size, 2))]
+        if worded := [row for row in wide if self._balance(self._in_numeric_columns(row)) < 0]:
+            return worded[-1]
+        first = wide[0] if wide else 0
+        cells = self.rows[first]
+        counts_from_zero = len(cells) > 2 and [cell for cell in cells if cell] == [
+            str(index) for index in range(self.sizes[first])
+        ]
+        if certain or counts_from_zero:
+            return first
+        if self.numeric:
+            return None
+        recurs = any(a == b != "" for row in self.rows[first + 1 :] for a, b in zip(cells, row, strict=True))
+        return None if recurs else first
+
+    def first_data_row(self) -> int:
+        for row, size in enumerate(self.sizes):
+            has_numbers = any(map(looks_numeric, self._in_numeric_columns(row)))
+            if 2 * size > self.usual_size or (has_numbers and self.grid.widths[row] >= self.usual_width):
+                return row
+        return 0
+
+    def is_units_row(self, row: int) -> bool:
+        if row + 1 >= len(self.rows):
+            return False
+        cells = self._in_numeric_columns(row)
+        return self._balance(cells) <= -2 and not any(re.match(r"\W?\d+(?![\d/])", cell) for cell in cells)
+
+
+def _footer(grid: Grid, row: int, numeric: list[int]) -> str | None:
+    """Why one of the last rows is no observation, if it is not."""
+    cells = {index: text for index, column in enumerate(grid.columns) if (text := tidy(column[row].as_py()))}
+    if not cells:
+        return "blank"
+    index, text = next(iter(cells.items()))
+    # A class called "average" occurs more than once.
+    if (
+        _SUMMARY.fullmatch(text)
+        and pc.sum(pc.equal(grid.columns[index], grid.columns[index][row])).as_py() == 1
+    ):
+        return "a summary of the rows above"
+    is_prose = len(cells) == 1 and len(grid.columns) > 1 and re.match(r"[^\W\d]|[#*]", text)
+    if is_prose and text.lower() not in MISSING_NUMBERS and (index in numeric or grid.widths[row] == 1):
+        return "a note below the table"
+    return None
+
+
+def _has_row_names(grid: Grid, columns: list[pa.ChunkedArray], widths: np.ndarray, names: int) -> bool:
+    """R's `write.table` starts each row with a name, and gives that column no cell in the header."""
+    if grid.separator == "," or (widths != names + 1).any() or not filled(columns[names]).any():
+        return False
+    return pc.count_distinct(columns[0]).as_py() == len(widths)
+
+
+def _even(
+    source: str,
+    columns: list[pa.ChunkedArray],
+    lines: np.ndarray,
+    widths: np.ndarray,
+    width: int,
+    names: Sequence[str] = (),
+) -> list[pa.ChunkedArray]:
+    """The first `width` columns. A row with a cell too many or too few has shifted, so it is refused."""
+    needed = width
+    while needed > 1 and not (names and names[needed - 1]) and not filled(columns[needed - 1]).any():
+        needed -= 1
+    uneven = widths < needed
+    for column in columns[width:]:
+        uneven |= filled(column)
+    if needed < width or (names and not names[-1]):
+        uneven |= (widths > width) & (widths > np.median(widths))
+    if uneven.any():
+        row = uneven.argmax()
+        raise UserError(
+            f"{source}, line {lines[row]}: {widths[row]} cells, where the table has {needed} columns. "
+            "Mend the line, put quotes round cells that hold the separator, or set `separator`."
+        )
+    return columns[:width]
+
+
+def _refuse_doubtful_first_row(
+    source: str, columns: list[pa.ChunkedArray], lines: np.ndarray, numeric: list[int]
+) -> None:
+    """Names that are numbers, such as wavelengths, show only by a word that no other row has."""
+    for index, column in enumerate(columns):
+        first = column[0].as_py()
+        if not first.strip() or looks_numeric(first) or first.strip().lower() in MISSING_NUMBERS:
+            continue
+        has_few_levels = 5 * pc.count_distinct(column).as_py() <= len(column)
+        if (index in numeric or has_few_levels) and pc.sum(pc.equal(column, first)).as_py() == 1:
+            raise UserError(
+                f"{source}, line {lines[0]}, column {index}: {first!r} could be a name or a value. "
+                "Set `header: true` or `header: false`."
+            )

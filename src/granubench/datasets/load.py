@@ -1,0 +1,83 @@
+"""Loads a catalogued dataset or a user's table."""
+
+import hashlib
+import tempfile
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+import numpy as np
+import pandas as pd
+
+from granubench.datasets import generators
+from granubench.datasets.build import build
+from granubench.datasets.catalogue import Entry, entry_named
+from granubench.datasets.dataset import Dataset
+from granubench.datasets.download import fetch, unpacked
+from granubench.datasets.spec import TableSpec
+from granubench.datasets.table import Table, read_table
+from granubench.errors import UserError
+from granubench.files import sha256
+
+
+def load_table(spec: TableSpec, path: Path) -> Dataset:
+    """Load the user's file at `path`, as `spec` describes it."""
+    table = _read(spec, path)
+    source = path.name if PurePath(spec.path).is_absolute() else spec.path
+    return build(table, spec, {"source": source, "sha256": sha256(path)})
+
+
+def load_catalogued(name: str, data_dir: Path) -> Dataset:
+    """Load a dataset of the catalogue, and download it first if need be."""
+    entry = entry_named(name)
+    if entry.is_signatures:
+        raise UserError(f"Dataset {name!r} holds signatures, not a table.")
+    if entry.files:
+        content = b"".join(unpacked(path.name, path.read_bytes()) for path in fetch(name, data_dir))
+        table = _read_published(entry, name, content)
+        source = entry.folders[0] + ", ".join(entry.files)
+    else:
+        frame = (
+            _shipped(entry.scikit_learn)
+            if entry.scikit_learn
+            else getattr(generators, str(entry.generator))()
+        )
+        content = frame.to_csv(index=False, lineterminator="\n", float_format="%.10g").encode()
+        table = read_table(frame)
+        source = "scikit-learn" if entry.scikit_learn else "generated"
+    # The catalogue has settled which columns are identifiers.
+    spec = entry.spec.model_copy(update={"keep": list(table.cells)})
+    origin = {"title": entry.title, "source": source, "sha256": hashlib.sha256(content).hexdigest()}
+    dataset = build(table, spec, origin, entry.train_rows)
+    return replace(dataset, card={**dataset.card, "licence": entry.licence, "citation": entry.citation})
+
+
+def _read(spec: TableSpec, path: Path) -> Table:
+    return read_table(
+        path,
+        sheet=spec.sheet,
+        missing=spec.missing,
+        header=spec.header,
+        separator=spec.separator,
+        decimal=spec.decimal,
+        categorical=spec.categorical,
+        expected=[spec.target] if isinstance(spec.target, str) else [],
+    )
+
+
+def _read_published(entry: Entry, name: str, content: bytes) -> Table:
+    with tempfile.TemporaryDirectory() as folder:
+        joined = Path(folder) / name
+        joined.write_bytes(content)
+        table = read_table(joined, header=entry.spec.header, separator=entry.spec.separator)
+    if entry.columns:
+        table.rename(entry.columns)
+    return table
+
+
+def _shipped(loader: str) -> pd.DataFrame:
+    import sklearn.datasets  # slow to import, and most tables do not need it
+
+    # By default the diabetes set comes scaled by the mean and norm of all its rows, which folds must not see.
+    bunch = getattr(sklearn.datasets, loader)(**({"scaled": False} if loader == "load_diabetes" else {}))
+    target = np.asarray(bunch.target_names)[bunch.target] if "target_names" in bunch else bunch.target
+    return pd.DataFrame(bunch.data, columns=list(map(str, bunch.feature_names))).assign(target=target)

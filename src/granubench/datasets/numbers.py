@@ -1,0 +1,75 @@
+"""Numbers and missing values as people write them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Among labels only these exact spellings are missing: "Na", "none" and "-" may well be labels.
+MISSING_LABELS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>", "<null>")
+MISSING_NUMBERS = (
+    *(mark.lower() for mark in MISSING_LABELS),
+    *("none", "n.a.", "-", "--", "–", "—", ".", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+)
+
+
+def _pattern(decimal: str, grouping: str) -> str:
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping} '’\xa0{chr(0x202F)}][0-9]{{3}})+)"
+    number = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+    return rf"^[-+−]?(?:{number}|(?i:inf|infinity))$"
+
+
+_POINT = _pattern(".", ",")
+_COMMA = _pattern(",", ".")
+_COMMA_WITHOUT_POINTS = _pattern(",", "")
+_EITHER = re.compile(f"{_POINT}|{_COMMA}")
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(_EITHER.match(cell.strip()))
+
+
+def is_text(cells: pa.ChunkedArray) -> bool:
+    return pa.types.is_large_string(cells.type)
+
+
+def present(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
+    """Trimmed text, with null for whatever marks a missing number."""
+    cells = pc.utf8_trim_whitespace(cells)
+    marks = pa.array([*MISSING_NUMBERS, *(mark.strip().lower() for mark in missing)])
+    return pc.if_else(pc.is_in(pc.utf8_lower(cells), marks), None, cells)
+
+
+def matches(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy()
+
+
+def readable(cells: pa.ChunkedArray, separator: str | None) -> dict[str, np.ndarray]:
+    """For each decimal mark, the cells that are numbers under it."""
+    # Points group thousands only in text from a locale with decimal commas, which cannot separate by commas.
+    comma = _COMMA_WITHOUT_POINTS if separator in (None, ",") else _COMMA
+    return {".": matches(cells, _POINT), ",": matches(cells, comma)}
+
+
+def proven_mark(numeric: dict[str, np.ndarray]) -> str | None:
+    """The decimal mark under which more of a column is numbers."""
+    point, comma = numeric["."].sum(), numeric[","].sum()
+    if (numeric["."] == numeric[","]).all():
+        return None
+    return "." if point >= comma else ","
+
+
+def parse(cells: pa.ChunkedArray, decimal: str) -> np.ndarray:
+    """Floats from cells that `readable` accepted under this mark, or that are null."""
+    if matches(cells, r"[^-+0-9.eE]" if decimal == "." else r"[^-+0-9eE]").any():
+        cells = pc.replace_substring(cells, "−", "-")
+        cells = pc.replace_substring_regex(cells, rf"[^-+0-9a-zA-Z{decimal}]", "")
+        cells = pc.replace_substring(cells, ",", ".")
+    return cells.cast(pa.float64()).to_numpy()
+
+
+def marked_numbers(missing: Sequence[str]) -> list[float]:
+    """The user's marks that are numbers, so that -999 also marks -999.0."""
+    return [float(mark.replace(",", ".")) for mark in missing if re.fullmatch(r"[-+]?\d+([.,]\d*)?", mark)]

@@ -1,0 +1,162 @@
+"""Makes features from a table. Training rows and new rows go through the same code."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ValidationError
+
+from granubench.datasets.limits import check_shape
+from granubench.datasets.series import Timeline, refuse_repeated_times
+from granubench.datasets.table import Table, read_table
+from granubench.datasets.times import read_times
+from granubench.errors import UserError
+
+
+class Input(BaseModel):
+    """A column, and the steps before the target's row at which it is read."""
+
+    column: str
+    levels: list[str] | None = None
+    steps: list[int] = [0]
+
+    @property
+    def features(self) -> list[str]:
+        return [f"{self.column}(t-{step})" if step else self.column for step in self.steps]
+
+
+class Recipe(BaseModel):
+    """What `Dataset.recipe` holds. `columns` are all of the training file's, for matching by position."""
+
+    columns: list[str]
+    has_header: bool
+    target: str
+    inputs: list[Input]
+    missing: list[str] = []
+    decimal: str | None = None
+    time: str | None = None
+    time_format: str | None = None
+    stated_time_format: str | None = None
+    time_step: float | None = None
+
+    @property
+    def depth(self) -> int:
+        return max(max(entry.steps) for entry in self.inputs)
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """The user's rows as written, their features, and whether a series row has the history it needs."""
+
+    frame: pd.DataFrame
+    X: np.ndarray
+    usable: np.ndarray
+
+
+def features_from(
+    recipe: dict[str, Any], source: Path | pd.DataFrame, sheet: str | int | None = None
+) -> NewRows:
+    """Make `Dataset.X` for new rows. A category that training did not have gets the code -1."""
+    try:
+        plan = Recipe(**recipe)
+    except ValidationError:
+        raise UserError("The model does not say how to make its features from a table.") from None
+    needed = [entry.column for entry in plan.inputs] + ([plan.time] if plan.time and plan.depth else [])
+    if isinstance(source, pd.DataFrame):
+        indexed = [name for name in source.index.names if name is not None and name not in source.columns]
+        table = read_table(source.reset_index(indexed) if indexed else source, missing=plan.missing)
+    else:
+        table = read_table(source, sheet=sheet, missing=plan.missing, expected=needed)
+    table.usual_decimal = plan.decimal
+    found = _match_columns(plan, table, needed)
+
+    timeline = Timeline.in_file_order(len(table))
+    if plan.time and plan.depth:
+        timeline = _timeline(plan, table, found[plan.time])
+    X, usable = assemble(plan, table, timeline, lambda entry: _values(table, found[entry.column], entry))
+    return NewRows(source if isinstance(source, pd.DataFrame) else table.as_written(), X, usable)
+
+
+def assemble(
+    recipe: Recipe, table: Table, timeline: Timeline, values_of: Callable[[Input], np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The features of every row of the table, and which rows have their history."""
+    width = sum(len(entry.steps) for entry in recipe.inputs)
+    check_shape(table.source, len(table), width)
+    X = np.empty((len(table), width))
+    usable = timeline.reaches(recipe.depth)
+    features = iter(X.T)
+    for entry in recipe.inputs:
+        values = values_of(entry)
+        for step in entry.steps:
+            feature = next(features)
+            feature[:] = timeline.earlier(values, step) if step else values
+            if entry.column == recipe.target:  # never imputed, not even as a lag
+                usable &= ~np.isnan(feature)
+    return X, usable
+
+
+def finite(table: Table, name: str, values: np.ndarray) -> np.ndarray:
+    if np.isinf(values).any():
+        raise table.error_at(
+            np.isinf(values).argmax(), name, "is infinite. Correct it, or add it to `missing`."
+        )
+    return values
+
+
+def _values(table: Table, name: str, entry: Input) -> np.ndarray:
+    if entry.levels is None:
+        return finite(table, name, table.numbers(name))
+    codes, labels = table.labels(name)
+    exact = {level: code for code, level in enumerate(entry.levels)}
+    alike = {level.casefold(): code for level, code in exact.items()}
+    if len(alike) < len(exact):  # letter case tells these levels apart
+        alike = {}
+    known = [exact.get(label, alike.get(label.casefold(), -1)) for label in labels]
+    return np.array([*known, np.nan])[codes]
+
+
+def _timeline(plan: Recipe, table: Table, name: str) -> Timeline:
+    times, form = read_times(table, name, plan.stated_time_format, plan.time_format)
+    if (form is None) != (plan.time_format is None):
+        kind = "dates" if plan.time_format else "numbers"
+        raise table.error_at(
+            0, name, f"is not like the times that the model was trained on, which were {kind}."
+        )
+    refuse_repeated_times(table, name, finite(table, name, times))
+    return Timeline.of(times, plan.time_step)
+
+
+def _match_columns(plan: Recipe, table: Table, needed: list[str]) -> dict[str, str]:
+    """The table's column for each one that the recipe needs."""
+    names = list(table.cells)
+    is_nameless = not table.has_header or names == [str(index) for index in range(len(names))]
+    found = {name: column for name in needed if (column := table.named(name)) is not None}
+    was_nameless = all(name.startswith("column ") for name in plan.columns)
+    if not plan.has_header and (is_nameless or (was_nameless and not found)):
+        return _match_positions(plan, table, needed)
+    # Beside a column "x", the column "X" is another one, and cannot stand in for it.
+    absent = [name for name in needed if name not in found or found[name] in set(plan.columns) - {name}]
+    if absent:
+        has = f"It has {', '.join(map(repr, names[:30]))}." if table.has_header else "It has no header."
+        raise UserError(f"{table.source} lacks the column {', '.join(map(repr, absent))}. {has}")
+    return found
+
+
+def _match_positions(plan: Recipe, table: Table, needed: list[str]) -> dict[str, str]:
+    names = list(table.cells)
+    without_target = [name for name in plan.columns if name != plan.target]
+    only_needed = [name for name in plan.columns if name in needed]
+    # An empty last column may be a missing value, so a shorter layout could be a shifted one.
+    could_be_whole = len(names) + table.blank_tail >= len(plan.columns)
+    for layout in (plan.columns, without_target, only_needed):
+        is_shifted = could_be_whole and layout != plan.columns[: len(layout)]
+        if len(layout) == len(names) and set(needed) <= set(layout) and not is_shifted:
+            return dict(zip(layout, names, strict=True))
+    raise UserError(
+        f"{table.source} has {len(names)} columns with values. The model matches columns by position, and "
+        f"needs the {len(plan.columns)} of its training file, with or without the target."
+    )
