@@ -49,7 +49,7 @@ def draw_eer_by_writer(figure: Figure, scores: pd.DataFrame, colours: dict[str, 
     places = np.arange(len(table))
     axes.vlines(places, table.min(axis=1), table.max(axis=1), color="0.8", linewidth=0.8, zorder=1)
     for index, method in enumerate(table.columns):
-        style = {"color": colours[method], "markersize": 4, "markerfacecolor": "none"}
+        style: dict[str, Any] = {"color": colours[method], "markersize": 4, "markerfacecolor": "none"}
         axes.plot(places, table[method], _MARKERS[index % len(_MARKERS)], label=_plain(method), **style)
     step = 1 + (len(table) - 1) // _MAX_WRITER_LABELS or 1
     axes.set_xticks(places[::step], table.index[::step], fontsize="x-small", rotation=90)

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from functools import partial
+from io import FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -23,7 +24,7 @@ MIN_POINTS, MAX_POINTS = 5, 3_000
 MAX_VALUE = 2.0**53
 
 _NAME = re.compile(r"U([0-9]{1,9})S([0-9]{1,9})\.TXT", re.IGNORECASE)
-_UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 # Arrays of shape (points, columns), by writer and then by sample number, both ascending.
 Signatures = dict[int, dict[int, np.ndarray]]
@@ -33,7 +34,7 @@ def read_signatures(path: Path) -> Signatures:
     """Every signature below `path`, at any depth. Files with other names are ignored."""
     if path.is_dir():
         files = {file.relative_to(path).as_posix(): file for file in path.rglob("*")}
-        return _read_all(path, {name: partial(file.open, "rb") for name, file in files.items()})
+        return _read_all(path, {name: partial(FileIO, file) for name, file in files.items()})
     try:
         archive = zipfile.ZipFile(path)
     except _UNREADABLE as error:
