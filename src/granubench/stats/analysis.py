@@ -40,6 +40,11 @@ class Analysis:
         return not experiment.optimistic and len(experiment.methods) > 1 and bool(experiment.datasets)
 
     @property
+    def scope(self) -> str:
+        """The `dataset` of the widest family of comparisons."""
+        return self.experiment.datasets[0] if len(self.experiment.datasets) == 1 else ACROSS
+
+    @property
     def out_of_reach(self) -> str | None:
         return too_small(*self.means.shape, self.experiment.control is not None, self.experiment.alpha)
 

@@ -151,6 +151,8 @@ class Experiment:
     def observations(self, dataset: str, metric: str | None = None) -> tuple[pd.DataFrame, float]:
         """The scores that count as the sample, and the ratio of test to training rows that corrects it."""
         table, sampling = self.by_split(dataset, metric), self.sampling(dataset)
+        if sampling == "none":
+            return table.groupby(np.zeros(len(table))).mean(), 0.0
         if sampling != "splits":
             return table.groupby(level="unit" if sampling == "writers" else "seed").mean(), 0.0
         name = metric or self.measure.name
@@ -171,7 +173,8 @@ class Experiment:
 
 
 def experiments_of(results: Results) -> list[Experiment]:
-    scores = results.scores.astype({"value": float, "n_train": float, "n_test": float})
+    scores = results.scores.astype({"value": float, "n_train": float, "n_test": float, "unit": object})
+    scores = scores.fillna({"unit": ""})
     return [
         Experiment(
             name,

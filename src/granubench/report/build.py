@@ -1,0 +1,114 @@
+"""From a results folder to its comparisons, tables, figures and report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from granubench.files import slug
+from granubench.report.claim_tables import claim_tables
+from granubench.report.figures import Image, images_of
+from granubench.report.methods_text import methods_paragraph, works_cited
+from granubench.report.outputs import write_outputs
+from granubench.report.page import render
+from granubench.report.style import data_uri, method_colours
+from granubench.report.table import Table, as_latex, as_markdown
+from granubench.report.tables import tables_of
+from granubench.report.text import csv_text, markdown
+from granubench.results import Results
+from granubench.stats.analysis import Analysis
+from granubench.stats.audit import audit
+from granubench.stats.comparisons import as_frame
+from granubench.stats.experiment import Experiment, experiments_of
+from granubench.stats.verdicts import Verdicts, verdicts
+
+
+@dataclass(frozen=True)
+class Section:
+    """One experiment's part of the report."""
+
+    experiment: Experiment
+    verdicts: Verdicts
+    tables: list[Table]
+    images: list[Image]
+    paragraph: str
+
+
+def build_report(folder: Path) -> None:
+    """Write comparisons.csv, claims.csv, tables/, figures/ and report.html from the stored results alone."""
+    results = Results(folder)
+    analyses = [Analysis(experiment) for experiment in experiments_of(results)]
+    write_outputs(results.folder, report_files(analyses, results.provenance, results.failures))
+
+
+def report_files(
+    analyses: list[Analysis], provenance: dict[str, Any], failures: pd.DataFrame, notes: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """Each file's bytes by its path, with report.html last. `notes` say how the scores were read."""
+    colours = method_colours([analysis.experiment.methods for analysis in analyses])
+    sections = [
+        Section(a.experiment, verdicts(a), list(tables_of(a)), images_of(a, colours), methods_paragraph(a))
+        for a in analyses
+    ]
+    claims = audit(provenance, {analysis.experiment.name: analysis for analysis in analyses})
+    audit_tables = list(claim_tables(claims))
+    texts = {
+        "comparisons.csv": csv_text(as_frame([row for analysis in analyses for row in analysis.comparisons])),
+        "tables/verdicts.md": _verdicts_markdown(sections),
+    }
+    if audit_tables:
+        texts["claims.csv"] = csv_text(claims)
+        texts["tables/claims.md"] = "\n".join(
+            f"### {markdown(table.title)}\n\n{as_markdown(table)}"
+            for table in audit_tables
+            if not table.folded
+        )
+    for table in (*audit_tables, *(table for section in sections for table in section.tables)):
+        formats = {"csv": csv_text(table.data), "md": as_markdown(table), "tex": as_latex(table)}
+        texts |= {f"tables/{table.name}.{extension}": text for extension, text in formats.items()}
+    texts["report.html"] = render(
+        "report.html",
+        provenance=provenance,
+        notes=notes,
+        sections=sections,
+        audit_tables=audit_tables,
+        cards=_cards(analyses),
+        failures=_grouped(failures),
+        works=works_cited(section.paragraph for section in sections),
+        slug=slug,
+        data_uri=data_uri,
+    )
+    images = {
+        f"figures/{image.name}.{extension}": content
+        for section in sections
+        for image in section.images
+        for extension, content in image.files.items()
+    }
+    return images | {name: text.encode() for name, text in texts.items()}
+
+
+def _verdicts_markdown(sections: list[Section]) -> str:
+    blocks = []
+    for section in sections:
+        sentences = "".join(f"- {markdown(text)}\n" for group in section.verdicts for text in group)
+        blocks.append(f"### {markdown(section.experiment.name)}\n\n{sentences}")
+    return "\n".join(blocks)
+
+
+def _cards(analyses: list[Analysis]) -> list[tuple[str, dict[str, Any]]]:
+    """Each dataset's card once, unless experiments read it in different ways."""
+    cards = []
+    for analysis in analyses:
+        for name, about in analysis.experiment.design["datasets"].items():
+            card = {"unavailable": about["unavailable"]} if about.get("unavailable") else about.get("card")
+            if card and (name, card) not in cards:
+                cards.append((name, card))
+    return cards
+
+
+def _grouped(failures: pd.DataFrame) -> list[dict[str, Any]]:
+    keys = ["experiment", "dataset", "method", "cause", "will_retry"]
+    counts = failures[keys].astype(object).fillna("").groupby(keys, sort=False).size()
+    return counts.reset_index(name="fits").to_dict("records")

@@ -1,0 +1,74 @@
+"""What a run prints when it ends."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from granubench.report.text import one_line
+from granubench.results import Results
+from granubench.stats.experiment import Experiment, experiments_of
+from granubench.stats.summaries import summarise
+
+_WIDEST_METHOD, _WIDEST_DATASET = 28, 18
+_MOST_FAILURES = 8
+
+
+def plain_console() -> Console:
+    """A console to which users' text is no markup."""
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def print_summary(folder: Path) -> None:
+    """Print each experiment's mean scores, the failures, and where the results are."""
+    results, console = Results(folder), plain_console()
+    for experiment in experiments_of(results):
+        caveat = f" ({experiment.caveat})" if experiment.caveat else ""
+        console.print(one_line(f"{experiment.name}: mean {experiment.measure.heading}{caveat}"), style="bold")
+        for table in _score_tables(experiment, console.width):
+            console.print(table)
+        for dataset, why in experiment.left_out.items():
+            console.print(one_line(f"{dataset} is left out: {why}"), style="yellow")
+        console.print()
+    # A dataset that was left out is listed among the failures too, with no seed.
+    if len(failures := results.failures.dropna(subset="seed")):
+        groups = failures.groupby(["experiment", "dataset", "method"], sort=False)["cause"]
+        console.print(f"Failed fits, marked ! above: {len(failures)}", style="bold red")
+        for (name, dataset, method), causes in list(groups)[:_MOST_FAILURES]:
+            console.print(one_line(f"{name}, {dataset}, {method} ({len(causes)}): {causes.iloc[0][:300]}"))
+        console.print(f"All are in {results.folder / 'failures.csv'}", soft_wrap=True)
+    console.print(f"Results: {results.folder}", soft_wrap=True)
+    console.print(f"Verdicts, tables and figures: {results.folder / 'report.html'}", soft_wrap=True)
+
+
+def _score_tables(experiment: Experiment, width: int) -> Iterator[Table]:
+    """As many tables as it takes for the datasets' columns to fit the terminal."""
+    cells = {
+        (row.dataset, row.method): Text(
+            experiment.measure.number(row.mean) + "!" * row.failed, style="bold" * row.best
+        )
+        for row in summarise(experiment).itertuples()
+    }
+    first = min(_WIDEST_METHOD, max(map(cell_len, ["method", *experiment.methods])))
+    blocks: list[dict[str, int]] = []
+    for dataset in experiment.datasets:
+        needed = max(
+            min(_WIDEST_DATASET, cell_len(dataset)), *(len(cells[dataset, m]) for m in experiment.methods)
+        )
+        if not blocks or first + sum(used + 3 for used in (*blocks[-1].values(), needed)) > width:
+            blocks.append({})
+        blocks[-1][dataset] = needed
+    for block in blocks:
+        columns = [
+            Column(Text(one_line(name)), justify="right", width=block[name], overflow="fold")
+            for name in block
+        ]
+        names = Column("method", width=first, overflow="fold")
+        table = Table(names, *columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        for method in experiment.methods:
+            table.add_row(Text(one_line(method)), *(cells[dataset, method] for dataset in block))
+        yield table

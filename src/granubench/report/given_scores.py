@@ -1,0 +1,176 @@
+"""Read scores made elsewhere: a row a dataset and a column a method, or a long table like scores.csv."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from granubench.datasets.table import Table, read_table
+from granubench.errors import UserError, unknown
+from granubench.files import slug
+from granubench.report.score_cells import long_rows, wide_scores
+from granubench.results import Results
+from granubench.stats.experiment import Experiment, Measure, experiments_of
+from granubench.study.metric_names import DEFAULT_METRIC, METRICS
+
+
+@dataclass(frozen=True)
+class GivenScores:
+    """`notes` state each assumption that was made in reading."""
+
+    experiments: list[Experiment]
+    notes: list[str]
+
+
+def read_scores(path: Path, *, lower_is_better: bool, metric: str | None) -> GivenScores:
+    table = read_table(path, header=True)
+    notes = [
+        f"{where.capitalize()} was skipped: {why}." for where, why in table.skipped.items() if why != "blank"
+    ]
+    if metric in METRICS and lower_is_better and METRICS[metric].higher_is_better:
+        raise UserError(f"higher {metric} is better: leave out --lower-is-better, or name another metric")
+    if all(table.named(name) for name in ("dataset", "method", "value")):
+        return GivenScores(_from_long(table, path, lower_is_better, metric, notes), notes)
+    scores = wide_scores(table, notes)
+    cells = pd.MultiIndex.from_product([scores.index, scores.columns], names=["dataset", "method"])
+    long = pd.DataFrame({"value": scores.to_numpy().ravel()}, cells).reset_index()
+    return GivenScores([_one_score_each(slug(path.stem), long, lower_is_better, metric, notes)], notes)
+
+
+def _one_score_each(
+    name: str, rows: pd.DataFrame, lower: bool, metric: str | None, notes: list[str]
+) -> Experiment:
+    measure, rope, note = _scale_of(rows, lower, metric)
+    notes.append(note)
+    rows = rows.assign(metric=measure.name, seed=0, fold=0, unit="", n_train=np.nan, n_test=np.nan)
+    return Experiment(name, _design(rows, "table") | {"rope": rope}, rows, measure)
+
+
+def _scale_of(rows: pd.DataFrame, lower: bool, metric: str | None) -> tuple[Measure, float, str]:
+    """The measure, its default ROPE in the scores' own units, and a sentence that says what was assumed."""
+    known = METRICS.get((metric or "").lower())
+    higher = known.higher_is_better if known else not lower
+    measure = Measure(metric or "score", known.label if known else metric or "score", higher)
+    least, most = rows["value"].min(), rows["value"].max()
+    opening = f"{'Higher' if higher else 'Lower'} is better. The scores were read as"
+    if (known and known.has_units) or (not higher and least >= 0 and most > 100):
+        if least < 0:
+            raise UserError(f"{metric} cannot be negative, and the table holds {least:g}")
+        return (
+            replace(measure, relative=True),
+            0.01,
+            f"{opening} errors in each dataset's own units, and compared by ratio.",
+        )
+    advice = (
+        "" if higher or known else " For errors in each dataset's own units, give --metric mse, rmse or mae."
+    )
+    if most <= 1 and (least >= 0 or higher):
+        return measure, 0.01, f"{opening} fractions, so one point is 0.01.{advice}"
+    if least >= 0 and most <= 100:
+        if higher:
+            _refuse_mixed_scales(rows)
+        return measure, 1.0, f"{opening} percentages, so one point is 1.{advice}"
+    return measure, 0.0, f"{opening} plain numbers, with no default for practical equivalence: see --rope."
+
+
+def _refuse_mixed_scales(rows: pd.DataFrame) -> None:
+    tops = rows.groupby("method", sort=False)["value"].max()
+    if rows["dataset"].nunique() > 1 and tops.min() <= 1 and rows["value"][rows["value"] > 1].min() > 20:
+        raise UserError(
+            f"{tops.idxmin()!r} has fractions and {tops.idxmax()!r} has percentages. Put all scores on one scale."
+        )
+
+
+def _design(rows: pd.DataFrame, protocol: str) -> dict[str, Any]:
+    kinds = rows.reindex(columns=["method", "model", "learner"], fill_value="").drop_duplicates("method")
+    return {
+        "task": None,
+        "protocol": {"kind": protocol},
+        "optimistic": False,
+        "seeds": rows["seed"].nunique(),
+        "methods": kinds.set_index("method").to_dict("index"),
+        "datasets": {name: {} for name in rows["dataset"].unique()},
+    }
+
+
+def _from_long(
+    table: Table, path: Path, lower: bool, metric: str | None, notes: list[str]
+) -> list[Experiment]:
+    rows = long_rows(table, {"experiment": slug(path.stem), "metric": metric or "score"})
+    stored = _study_beside(path)
+    experiments = []
+    for name, scores in rows.groupby("experiment", sort=False):
+        held = list(scores["metric"].str.removeprefix("trivial_").unique())
+        usual = [stored[name].measure.name] if name in stored else DEFAULT_METRIC.values()
+        wanted = [metric] if metric else [*usual, *held[: len(held) == 1]]
+        chosen = next((key for key in wanted if key in held), None)
+        if chosen is not None:
+            experiments.append(_long_experiment(name, scores, chosen, lower, stored.get(name), notes))
+        elif metric:
+            notes.append(f"The experiment {name} was skipped: it has no {metric}.")
+        else:
+            raise UserError(f"{name!r} has several metrics. Choose one with --metric: {', '.join(held)}")
+    if not experiments:
+        raise UserError(f"{table.source}: {unknown('metric', metric, rows['metric'].unique())}")
+    return experiments
+
+
+def _study_beside(path: Path) -> dict[str, Experiment]:
+    """A study's own scores.csv lies beside its design and forecasts, which some tests need."""
+    if path.name != "scores.csv" or not path.with_name("provenance.json").exists():
+        return {}
+    return {experiment.name: experiment for experiment in experiments_of(Results(path.parent))}
+
+
+def _long_experiment(
+    name: str, scores: pd.DataFrame, metric: str, lower: bool, stored: Experiment | None, notes: list[str]
+) -> Experiment:
+    if scores["protocol"].nunique() > 1:
+        raise UserError(
+            f"{name!r} mixes protocols, whose scores cannot be compared. Give each an experiment."
+        )
+    protocol = scores["protocol"].iloc[0] or "resampling"
+    optimistic = (
+        protocol in ("resubstitution", "select_on_test")
+        or scores["optimistic"].str.lower().isin(["true", "1"]).any()
+    )
+    primary = scores[scores["metric"].isin([metric, f"trivial_{metric}"])]
+    measure, rope, note = _scale_of(primary, lower, metric)
+    if metric in METRICS and rope == 0.01:
+        measure = Measure.named(metric)
+    else:
+        notes.append(note)
+    if lower and measure.higher_is_better:
+        raise UserError(f"higher {metric} is better: leave out --lower-is-better, or choose a --metric")
+    design = _design(scores, protocol) | {"optimistic": bool(optimistic), "rope": rope}
+    if stored is not None:
+        for key in ("methods", "datasets"):
+            design[key] = {
+                entry: stored.design[key].get(entry, about) for entry, about in design[key].items()
+            }
+        same_metric = {"rope": stored.rope} if metric == stored.measure.name else {"rope": rope}
+        design = stored.design | same_metric | {key: design[key] for key in ("methods", "datasets")}
+        return Experiment(name, design, scores, measure, stored.fits)
+    if protocol not in ("svc2004", "per_writer") and not (primary[["n_train", "n_test"]] > 0).all(axis=None):
+        design["protocol"] = {"kind": "table"}
+        if primary.duplicated(["dataset", "method"]).any():
+            notes.append(f"{name} lacks n_train or n_test, so there are no tests on single datasets.")
+    elif protocol == "holdout":
+        for dataset in _fixed_splits(primary, measure):
+            design["datasets"][dataset] = {"series": {"horizon": 1}}
+        notes.append(
+            f"In {name}, each seed is taken to have a split of its own, unless a method's error never changes."
+        )
+    if measure.percent or metric in ("mse", "rmse", "mae", "r2"):
+        design["task"] = METRICS[metric].task
+    return Experiment(name, design, scores, measure)
+
+
+def _fixed_splits(rows: pd.DataFrame, measure: Measure) -> list[str]:
+    """Datasets on which some method has one and the same error for every seed."""
+    if measure.name not in METRICS or METRICS[measure.name].task != "regression":
+        return []
+    cells = rows.groupby(["dataset", "method"])["value"].agg(["nunique", "count"])
+    return list(cells[(cells["nunique"] == 1) & (cells["count"] > 1)].index.unique("dataset"))

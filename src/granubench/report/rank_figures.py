@@ -1,0 +1,141 @@
+"""Figures of the tests: the critical-difference diagram and the pairwise matrix."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from granubench.report.panels import Drawn
+from granubench.report.style import ONE_COLUMN, TWO_COLUMNS, new_figure, text_size, wrapped
+from granubench.report.tables import difference_text, test_text
+from granubench.stats.analysis import ACROSS, Analysis
+from granubench.stats.verdicts import p_number
+
+# The colour and legend of each verdict, and a sign for cells too small for numbers.
+_CELLS = {
+    "a_better": ("#92C5DE", "row is better", "+"),
+    "b_better": ("#F4A582", "row is worse", "−"),
+    "equivalent": ("#C2C2C2", "practically equivalent", "≈"),
+    "undecided": ("#F2F2F2", "undecided", ""),
+}
+_MOST_WITH_NUMBERS = 13
+
+
+def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
+    if (ranking := analysis.ranking) is None:
+        return
+    control, count = analysis.experiment.control, len(ranking.mean_ranks)
+    marks = {"a_better": " ↑", "b_better": " ↓"}
+    labels = [
+        f"{wrapped(method, 26)}{marks.get(analysis.verdict(ACROSS, method, control or ''), '')} ({rank:.2f})"
+        for method, rank in ranking.mean_ranks.items()
+    ]
+    label_width, row_height = text_size(labels)
+    width = ONE_COLUMN if label_width < 1.05 and count < 7 else TWO_COLUMNS
+    # With too few datasets one bar would join everything, which reads as a tie.
+    spans = [] if analysis.out_of_reach else ranking.spans
+    half, first_label = math.ceil(count / 2), 0.2 + 0.07 * len(spans)
+    depth = first_label + half * (row_height + 0.02)
+    figure = new_figure(width, depth + 0.7 + 0.15 * bool(analysis.experiment.caveat))
+    axes = figure.subplots()
+    ranks_per_inch = (count - 1) / (width - 2 * label_width - 0.5)
+    overhang, stub = (label_width + 0.2) * ranks_per_inch, 0.1 * ranks_per_inch
+    axes.set(xlim=(1 - overhang, count + overhang), ylim=(depth, -0.6))
+    axes.set_axis_off()
+    axes.plot([1, count], [0, 0], color="black", linewidth=0.8)
+    for tick in range(1, count + 1, math.ceil(0.17 * ranks_per_inch)):
+        axes.plot([tick, tick], [0, -0.04], color="black", linewidth=0.8)
+        axes.text(tick, -0.06, str(tick), ha="center", va="bottom", fontsize=7)
+    for place, (method, rank) in enumerate(ranking.mean_ranks.items()):
+        left = place < half
+        y = first_label + (place if left else count - 1 - place) * (row_height + 0.02)
+        edge = 1 - stub if left else count + stub
+        axes.plot([rank, rank, edge], [0, y, y], color=colours[method], linewidth=0.9)
+        side = {"ha": "right", "x": edge - stub / 3} if left else {"ha": "left", "x": edge + stub / 3}
+        axes.text(y=y, s=labels[place], va="center", fontsize=7, in_layout=False, **side)  # type: ignore[arg-type]
+    for place, span in enumerate(spans):
+        axes.plot(span, [0.1 + 0.07 * place] * 2, color="black", linewidth=2.4, solid_capstyle="round")
+    caption = f"Mean rank over {len(analysis.means)} datasets; 1 is best. "
+    if analysis.out_of_reach:
+        axes.text(
+            (1 + count) / 2, -0.3, "mean rank (too few datasets for a test)", ha="center", in_layout=False
+        )
+        caption += analysis.out_of_reach
+    elif control is not None:
+        axes.text(
+            (1 + count) / 2,
+            -0.3,
+            "mean rank (↑ better, ↓ worse than the control)",
+            ha="center",
+            in_layout=False,
+        )
+        caption += f"↑, ↓: significantly better, worse than {control} (Wilcoxon with Holm)."
+    else:
+        axes.plot([1, 1 + ranking.nemenyi], [-0.3, -0.3], "|-", color="0.45", linewidth=0.8)
+        axes.text(
+            1,
+            -0.38,
+            f"Nemenyi CD {ranking.nemenyi:.2f} (view only)",
+            color="0.35",
+            fontsize=7,
+            in_layout=False,
+        )
+        caption += (
+            "No two methods under one bar differ significantly (Wilcoxon with Holm). Methods with no bar in "
+            "common need not differ: the matrix has every pair. Nemenyi's distance decides nothing here, since "
+            "it depends on which other methods are present."
+        )
+    yield Drawn("ranks", figure, caption)
+
+
+def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
+    experiment, scope = analysis.experiment, analysis.scope
+    if not any(row["verdict"] != "untested" for row in analysis.comparisons if row["dataset"] == scope):
+        return
+    order = list(analysis.ranking.mean_ranks.index) if analysis.ranking else experiment.methods
+    rows = [method for method in order if method != experiment.control]
+    columns = order if experiment.control is None else [experiment.control]
+    numbers = len(columns) <= _MOST_WITH_NUMBERS
+    # Where names have no room above the columns, the columns take the rows' numbers.
+    numbered = len(columns) > 1 and max(map(len, columns)) > 8 or not numbers
+    labels = [wrapped(method) + f"  {place}" * numbered for place, method in enumerate(rows, start=1)]
+    label_width, row_height = text_size(labels)
+    width = ONE_COLUMN if label_width + 0.55 * len(columns) < ONE_COLUMN - 0.2 else TWO_COLUMNS
+    figure = new_figure(width, len(rows) * (0.29 if numbers else max(0.2, row_height)) + 0.8)
+    axes = figure.subplots()
+    codes = np.full((len(rows), len(columns)), np.nan)
+    for y, x in np.ndindex(codes.shape):
+        if (test := analysis.pair(scope, rows[y], columns[x])) is None:
+            continue
+        verdict = test["verdict"] if test["verdict"] in _CELLS else "undecided"
+        codes[y, x] = list(_CELLS).index(verdict)
+        text = f"{difference_text(experiment, test)}\n{p_number(test['p_adjusted'])}"
+        weight = "bold" if verdict.endswith("better") else "normal"
+        size = 5.5 if numbers and len(columns) > 8 else 6.5
+        if text := text if numbers else _CELLS[verdict][2]:
+            axes.text(x, y, text, ha="center", va="center", fontsize=size, fontweight=weight, in_layout=False)
+    shades = ListedColormap([colour for colour, _, _ in _CELLS.values()])
+    edges = [np.arange(count + 1) - 0.5 for count in codes.shape[::-1]]
+    axes.pcolormesh(
+        *edges, codes, cmap=shades, vmin=-0.5, vmax=len(_CELLS) - 0.5, edgecolors="white", linewidth=0.6
+    )
+    axes.set_yticks(range(len(rows)), labels)
+    axes.set_xticks(
+        range(len(columns)), [str(x + 1) if numbered else wrapped(m, 22) for x, m in enumerate(columns)]
+    )
+    axes.invert_yaxis()
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.spines[:].set_visible(False)
+    key = [
+        Patch(
+            color=colour,
+            label="too few datasets to test" if scope == ACROSS and analysis.out_of_reach else label,
+        )
+        for code, (colour, label, _) in enumerate(_CELLS.values())
+        if code in codes
+    ]
+    figure.legend(handles=key, loc="outside lower center", ncols=2 if width == ONE_COLUMN else 4)
+    cells = "Each cell has the row's mean difference from the column (×: ratio), and the adjusted p. "
+    yield Drawn("matrix", figure, cells * numbers + test_text(analysis))

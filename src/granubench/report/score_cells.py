@@ -1,0 +1,116 @@
+"""The cells of a table of scores: which are names, which are scores, and which are neither."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from granubench.datasets.numbers import is_text
+from granubench.datasets.table import Table
+from granubench.errors import UserError
+
+# What papers print around a score: 95.3%, 95.3 ± 1.2, 95.3 (2), **95.3**, 95.3†.
+_AFTER_SCORE = r"(\d)[\s\x{a0}%*†‡•◦]*((±|\+/?-|\(|\[).*)?$"
+_SUMMARY_ROW = re.compile(
+    r"(overall|(mean|average|avg\.?|median|total|std\.?|sd)( \w+)?|ranks?|wins?|w/t/l|win/tie/loss):?",
+    re.IGNORECASE,
+)
+_SUMMARY_COLUMN = re.compile(r"(mean|average|avg\.?|median|best|max|rank)", re.IGNORECASE)
+_DATASET_COLUMN = re.compile(r"(data[ _]?(sets?)?|problem|function|task)([ _]?name)?", re.IGNORECASE)
+_ABOUT_DATASET = re.compile(
+    r"#|id|no\.?|(#|n_?|no\.? of )?\s*(rows|samples|instances|features|attributes|classes)", re.IGNORECASE
+)
+
+
+def _texts(table: Table, name: str) -> list[str]:
+    return pc.utf8_trim_whitespace(table.cells[name].cast(pa.large_string()).fill_null("")).to_pylist()
+
+
+def _numbers(table: Table, name: str) -> np.ndarray:
+    try:
+        return table.numbers(name)
+    except UserError as error:  # The reader's advice names keys of a study file.
+        message = re.sub(
+            r"Correct it, add it to `missing`\.$", "Correct it, or leave the cell empty.", str(error)
+        )
+        raise UserError(
+            re.sub(r"Set `decimal: .*$", "Use decimal points, and no thousands.", message)
+        ) from None
+
+
+def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
+    label = _dataset_column(table)
+    names = _texts(table, label) if label else [f"row {place}" for place in range(1, len(table) + 1)]
+    summary = np.array([bool(_SUMMARY_ROW.fullmatch(name)) for name in names])
+    notes += [f"The row “{name}” was skipped: a summary of the others." for name in np.array(names)[summary]]
+    methods = []
+    for name in table.cells:
+        is_index = name in table.unnamed and _counts_rows(_texts(table, name))
+        if name == label or is_index:
+            continue
+        if _SUMMARY_COLUMN.fullmatch(name) or _ABOUT_DATASET.fullmatch(name):
+            notes.append(f"The column “{name}” was skipped: it is not a method.")
+            continue
+        methods.append(name)
+        if is_text(cells := table.cells[name]):
+            cells = pc.replace_substring_regex(pc.utf8_ltrim(cells, "* "), _AFTER_SCORE, r"\1")
+            table.cells[name] = pc.if_else(pa.array(summary), "", cells)
+    scores = pd.DataFrame({name: _numbers(table, name) for name in methods}, index=names)[~summary]
+    if label and "" in scores.index:
+        raise UserError(f"{table.source}, line {table.lines[names.index('')]}: the row names no dataset.")
+    if repeated := [name for name, count in Counter(scores.index).items() if count > 1]:
+        raise UserError(
+            f"{table.source}: two rows are called {repeated[0]!r}. Folds and seeds are not datasets: average "
+            "them, or give a long table with the columns dataset, method, value, seed, fold, n_train, n_test."
+        )
+    if np.isinf(scores).any(axis=None):
+        notes.append("Infinite scores count as empty cells.")
+    scores = scores.where(np.isfinite(scores))
+    if empty := [name for name in methods if scores[name].isna().all()]:
+        raise UserError(f"{table.source}: the column {empty[0]!r} has no scores. Fill it or remove it.")
+    if not methods:
+        raise UserError(
+            f"{table.source} needs a row for each dataset and a column of scores for each method."
+        )
+    return scores
+
+
+def _dataset_column(table: Table) -> str | None:
+    """The column that names the datasets: by its heading, or else the first, unless that holds scores."""
+    if named := [name for name in table.cells if _DATASET_COLUMN.fullmatch(name)]:
+        return named[0]
+    for name in table.cells:
+        cells = [cell for cell in _texts(table, name) if cell]
+        if 2 * sum(
+            not re.match(r"[*\s]*[-+−.,]?\d", cell) or bool(re.search(r"[^\W\de]{2}", cell)) for cell in cells
+        ) > len(cells):
+            return name
+        if not (name in table.unnamed or _ABOUT_DATASET.fullmatch(name) or _counts_rows(cells)):
+            break
+    first = next(iter(table.cells))
+    return first if _counts_rows(_texts(table, first)) or first in table.unnamed else None
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    whole = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
+    return len(cells) > 1 and whole in (list(range(len(cells))), list(range(1, len(cells) + 1)))
+
+
+def long_rows(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
+    rows = pd.DataFrame(index=range(len(table)))
+    labels = ("dataset", "method", "model", "learner", "protocol", "optimistic", "seed", "fold", "unit")
+    for key, default in (dict.fromkeys(labels, "") | defaults).items():
+        rows[key] = _texts(table, name) if (name := table.named(key)) else default
+    for key in ("n_train", "n_test", "value"):
+        rows[key] = _numbers(table, name) if (name := table.named(key)) else np.nan
+    keys = ["experiment", "dataset", "method", "seed", "fold", "unit", "metric"]
+    for wrong, problem in (
+        (rows[["dataset", "method"]].eq("").any(axis="columns"), "the dataset or the method is missing"),
+        (rows.duplicated(keys), "an earlier row has the same dataset, method, seed, fold and metric"),
+    ):
+        if wrong.any():
+            raise UserError(f"{table.source}, line {table.lines[wrong.argmax()]}: {problem}.")
+    return rows

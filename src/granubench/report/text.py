@@ -1,0 +1,72 @@
+"""Keep users' text as text in CSV, Markdown and LaTeX. Jinja does it for HTML."""
+
+import re
+import unicodedata
+
+import pandas as pd
+
+_LATEX = {
+    **{sign: "\\" + sign for sign in "&%$#_{}"},
+    # Braces stop `\\` from taking a row's first character as its own argument.
+    **{sign: "{" + sign + "}" for sign in "[]*"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\`{}", '"': r'\texttt{"}'},
+    **{"±": r"$\pm$", "†": r"$^\dagger$", "‡": r"$^\ddagger$", "↑": r"$\uparrow$", "↓": r"$\downarrow$"},
+    **{"×": r"$\times$", "−": "$-$", "≤": r"$\leq$", "≥": r"$\geq$", "²": "$^2$", "³": "$^3$"},
+    **{"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\ldots{}", "µ": r"$\mu$"},
+    **{"°": r"$^\circ$", "·": r"$\cdot$", "→": r"$\to$", "∞": r"$\infty$", "≈": r"$\approx$"},
+}
+# Characters that pdflatex sets in its default fonts, with no package.
+_SET_AS_THEY_ARE = set("ßæÆøØłŁœŒı§¡¿©®")
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def spreadsheet_safe(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] in {"\t", "\r"} else text
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """The frame as CSV, with no formula in any cell or heading. Numbers stay numbers."""
+    safe = frame.astype(object).map(lambda cell: spreadsheet_safe(cell) if isinstance(cell, str) else cell)
+    for name in frame.select_dtypes("Int64"):
+        safe[name] = frame[name]
+    return safe.to_csv(index=False, header=[spreadsheet_safe(name) for name in frame], lineterminator="\n")
+
+
+def markdown(text: str) -> str:
+    # An underscore inside a word starts no emphasis.
+    escaped = re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]", r"\\\g<0>", one_line(text))
+    escaped = re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+    return re.sub(r"<(?![ \d])", "&lt;", re.sub(r"&(?=[#\w\\])", "&amp;", escaped))
+
+
+def latex(text: str) -> str:
+    characters = unicodedata.normalize("NFC", one_line(text))
+    # A hyphen before another would join it in a dash.
+    return "".join(
+        "-{}" if characters[place : place + 2] == "--" else _latex_character(character)
+        for place, character in enumerate(characters)
+    )
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX or character.isascii() or character in _SET_AS_THEY_ARE:
+        return _LATEX.get(character, character)
+    base, *marks = unicodedata.normalize("NFD", character)
+    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    if character in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
+        name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
+        return f"$\\{name.capitalize() if character.isupper() else name}$"
+    return f"{{[}}U+{ord(character):04X}{{]}}"
