@@ -15,6 +15,7 @@ from granubench.datasets.times import holds_dates
 from granubench.errors import UserError
 
 _MOST_NUMBERED_CLASSES = 20
+_PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ class Roles:
         check_limit(f"{table.source}, column {name!r}", "categories", len(levels))
         seen: dict[str, int] = {}
         for code, level in enumerate(levels if name not in table.categorical else []):
-            other = seen.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), code)
+            other = seen.setdefault(_spelling(level), code)
             if other != code:
                 rare, common = sorted((other, code), key=lambda label: (column.values == label).sum())
                 problem = (
@@ -164,6 +165,11 @@ class Roles:
             lags[self.target] = [lag for lag in lags[self.target] if lag]
         ahead = (spec.horizon or 1) - 1
         return {name: [lag and lag + ahead for lag in listed] for name, listed in lags.items() if listed}
+
+
+def _spelling(label: str) -> str:
+    """A label without what typing varies: letter case, wide letters, curly quotes, dashes, a last point."""
+    return unicodedata.normalize("NFKC", label).casefold().translate(_PLAIN_PUNCTUATION).rstrip(".")
 
 
 def _listed(lags: int | list[int]) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from granubench.datasets.grid import Grid, folded, grid_of
 from granubench.datasets.limits import check_limit, check_shape
@@ -98,11 +98,23 @@ def _likeness(grid: Grid, expected: Sequence[str]) -> tuple[bool, bool, bool]:
 
 
 def _read_sheet(path: Path, book: CalamineWorkbook, name: str) -> Grid:
-    sheet = book.get_sheet_by_name(name)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     source = f"{path.name}, sheet {name!r}"
     check_shape(source, sheet.height, sheet.width)
-    rows = enumerate(sheet.to_python(), start=(sheet.start or (0, 0))[0] + 1)
-    return grid_of(source, ((line, [_cell_text(cell) for cell in row]) for line, row in rows))
+    top, left = sheet.start or (0, 0)
+    rows = sheet.to_python()
+    # A label merged down a column belongs to each of its rows, but only the first stores it.
+    for (first, column), (last, last_column) in merged:
+        if column == last_column and first >= top and 0 <= column - left < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return grid_of(
+        source, ((line, list(map(_cell_text, row))) for line, row in enumerate(rows, start=top + 1))
+    )
 
 
 def _cell_text(cell: object) -> str:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from granubench.datasets.limits import check_shape
 
 _BLOCK_CELLS = 100_000
+_BLOCK_ROWS = 250  # or a wide table falls into very many small chunks
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def grid_of(source: str, rows: Iterable[tuple[int, list[str]]], separator: str |
 
     def flush() -> None:
         check_shape(source, count, width)
-        blocks.append([pa.array(cells, pa.large_string()) for cells in zip_longest(*block, fillvalue="")])
+        blocks.append([_packed(cells) for cells in zip_longest(*block, fillvalue="")])
         numbers.append(np.array(block_numbers))
         block.clear()
         block_numbers.clear()
@@ -53,7 +54,7 @@ def grid_of(source: str, rows: Iterable[tuple[int, list[str]]], separator: str |
             block.append(row)
             block_numbers.append((line, len(row)))
             count, width = count + 1, max(width, len(row))
-            if len(block) * width >= _BLOCK_CELLS:
+            if len(block) * width >= _BLOCK_CELLS and len(block) >= _BLOCK_ROWS:
                 flush()
     if block:
         flush()
@@ -62,6 +63,11 @@ def grid_of(source: str, rows: Iterable[tuple[int, list[str]]], separator: str |
     lines, widths = np.concatenate(numbers or [np.empty((0, 2), int)]).T
     columns = [pa.chunked_array(chunks) for chunks in zip(*blocks, strict=True)]
     return Grid(source, columns, lines, widths, separator=separator)
+
+
+def _packed(cells: tuple[str, ...]) -> pa.Array:
+    # The copy has the exact size. An array as built keeps room to grow, which nearly doubles the memory.
+    return pa.concat_arrays([pa.array(cells, pa.large_string())], memory_pool=pa.system_memory_pool())
 
 
 def tidy(text: str) -> str:

@@ -15,7 +15,7 @@ from granubench.errors import UserError
 
 _SAMPLE_ROWS = 120
 _SUMMARY = re.compile(
-    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|std|sd)\.?( ranks?)?:?", re.IGNORECASE
+    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|std)\.?( ranks?)?:?", re.IGNORECASE
 )
 
 
@@ -29,7 +29,9 @@ class Layout:
     skipped: dict[str, str] = field(default_factory=dict)
 
 
-def find_layout(grid: Grid, header: bool | None, expected: Sequence[str], missing: Sequence[str]) -> Layout:
+def find_layout(
+    grid: Grid, header: bool | None, expected: Sequence[str], missing: Sequence[str], labels: Sequence[str]
+) -> Layout:
     if not len(grid.lines):
         raise UserError(f"{grid.source} has no rows.")
     if grid.names is not None:
@@ -42,7 +44,7 @@ def find_layout(grid: Grid, header: bool | None, expected: Sequence[str], missin
         skipped[f"line {grid.lines[start]}"] = "units"
         start += 1
     stop = len(grid.lines)
-    while stop - 1 > start and (reason := _footer(grid, stop - 1, top.numeric)):
+    while stop - 1 > start and (reason := _footer(grid, stop - 1, top.numeric, labels)):
         stop -= 1
         skipped[f"line {grid.lines[stop]}"] = reason
     if start >= stop:
@@ -88,20 +90,28 @@ class _Top:
     def _in_numeric_columns(self, row: int) -> list[str]:
         return [self.rows[row][index] for index in self.numeric]
 
+    def _is_wide(self, row: int) -> bool:
+        """Whether a row has about as many cells as most. An index column may lack its name."""
+        return self.sizes[row] >= max(self.usual_size - 1, min(self.usual_size, 2))
+
     def names_row(self, expected: Sequence[str], *, certain: bool) -> int | None:
-        # A header is fuller than any title above it.
-        fuller = [row for row, size in enumerate(self.sizes) if size > max(self.sizes[:row], default=0)]
+        balances = [self._balance(self._in_numeric_columns(row)) for row in range(len(self.rows))]
+        is_data = [balance > 0 and self._is_wide(row) for row, balance in enumerate(balances)]
+        # The header comes no later than the first two rows of numbers. Its own names may be numbers.
+        last = next((row for row in range(len(is_data) - 1) if is_data[row] and is_data[row + 1]), None)
+        rows = range(len(self.rows) if last is None else last + 1)
         wanted = {folded(name) for name in expected if not looks_numeric(name)}
-        if named := [row for row in range(len(self.rows)) if wanted & set(map(folded, self.rows[row]))]:
-            return max(named, key=lambda row: self.sizes[row])
-        wide = [row for row in fuller if self.sizes[row] >= max(self.usual_size - 1, min(self.usual_size, 2))]
-        if worded := [row for row in wide if self._balance(self._in_numeric_columns(row)) < 0]:
+        if named := [row for row in rows if wanted & set(map(folded, self.rows[row]))]:
+            return max(named, key=lambda row: (self._is_wide(row), -balances[row]))
+        # A header is fuller than any title above it.
+        wide = [row for row in rows if self._is_wide(row) and self.sizes[row] > max([0, *self.sizes[:row]])]
+        if worded := [row for row in wide if balances[row] < 0]:
             return worded[-1]
         first = wide[0] if wide else 0
         cells = self.rows[first]
-        counts_from_zero = len(cells) > 2 and [cell for cell in cells if cell] == [
-            str(index) for index in range(self.sizes[first])
-        ]
+        # pandas names the columns of an array 0, 1, 2.
+        written = [cell for cell in cells if cell]
+        counts_from_zero = len(written) > 3 and written == [str(index) for index in range(len(written))]
         if certain or counts_from_zero:
             return first
         if self.numeric:
@@ -120,22 +130,20 @@ class _Top:
         if row + 1 >= len(self.rows):
             return False
         cells = self._in_numeric_columns(row)
-        return self._balance(cells) <= -2 and not any(re.match(r"\W?\d+(?![\d/])", cell) for cell in cells)
+        # One word beside other cells may be a mistyped number.
+        are_words = self._balance(cells) <= (-1 if self.sizes[row] == 1 < len(self.numeric) else -2)
+        return are_words and not any(re.match(r"\W?\d+(?![\d/])", cell) for cell in cells)
 
 
-def _footer(grid: Grid, row: int, numeric: list[int]) -> str | None:
+def _footer(grid: Grid, row: int, numeric: list[int], labels: Sequence[str]) -> str | None:
     """Why one of the last rows is no observation, if it is not."""
     cells = {index: text for index, column in enumerate(grid.columns) if (text := tidy(column[row].as_py()))}
-    if not cells:
-        return "blank"
-    index, text = next(iter(cells.items()))
-    # A class called "average" occurs more than once.
-    if (
-        _SUMMARY.fullmatch(text)
-        and pc.sum(pc.equal(grid.columns[index], grid.columns[index][row])).as_py() == 1
-    ):
-        return "a summary of the rows above"
-    is_prose = len(cells) == 1 and len(grid.columns) > 1 and re.match(r"[^\W\d]|[#*]", text)
+    index, text = next(iter(cells.items()), (0, ""))
+    # A class called "average" occurs more than once, or is known from training.
+    if _SUMMARY.fullmatch(text) and text not in labels:
+        column = grid.columns[index]
+        return "a summary of the rows above" if pc.sum(pc.equal(column, column[row])).as_py() == 1 else None
+    is_prose = len(cells) == 1 and len(grid.columns) > 1 and re.match(r"[^\W\d]|[#*`]", text)
     if is_prose and text.lower() not in MISSING_NUMBERS and (index in numeric or grid.widths[row] == 1):
         return "a note below the table"
     return None

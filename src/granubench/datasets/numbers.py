@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 MISSING_LABELS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>", "<null>")
 MISSING_NUMBERS = (
     *(mark.lower() for mark in MISSING_LABELS),
-    *("none", "n.a.", "-", "--", "–", "—", ".", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+    *("n.a.", "-", "--", "–", "—", ".", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
 )
 
 
@@ -23,7 +23,7 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 _POINT = _pattern(".", ",")
 _COMMA = _pattern(",", ".")
-_COMMA_WITHOUT_POINTS = _pattern(",", "")
+_WRITTEN_COMMA = _pattern(",", "") + r"|^-?[1-9][0-9]{0,2}(\.[0-9]{3})+,[0-9]+$"
 _EITHER = re.compile(f"{_POINT}|{_COMMA}")
 
 
@@ -37,9 +37,10 @@ def is_text(cells: pa.ChunkedArray) -> bool:
 
 def present(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
     """Trimmed text, with null for whatever marks a missing number."""
-    cells = pc.utf8_trim_whitespace(cells)
     marks = pa.array([*MISSING_NUMBERS, *(mark.strip().lower() for mark in missing)])
-    return pc.if_else(pc.is_in(pc.utf8_lower(cells), marks), None, cells)
+    trimmed = map(pc.utf8_trim_whitespace, cells.chunks)  # chunk by chunk, so that the copies stay small
+    chunks = [pc.if_else(pc.is_in(pc.utf8_lower(chunk), marks), None, chunk) for chunk in trimmed]
+    return pa.chunked_array(chunks, cells.type)
 
 
 def matches(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:
@@ -48,8 +49,8 @@ def matches(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:
 
 def readable(cells: pa.ChunkedArray, separator: str | None) -> dict[str, np.ndarray]:
     """For each decimal mark, the cells that are numbers under it."""
-    # Points group thousands only in text from a locale with decimal commas, which cannot separate by commas.
-    comma = _COMMA_WITHOUT_POINTS if separator in (None, ",") else _COMMA
+    # 1.234 can be a thousand only in text from a locale with decimal commas, which never separates by commas.
+    comma = _WRITTEN_COMMA if separator in (None, ",") else _COMMA
     return {".": matches(cells, _POINT), ",": matches(cells, comma)}
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from granubench.datasets.limits import check_shape
+from granubench.datasets.numbers import looks_numeric
 from granubench.datasets.series import Timeline, refuse_repeated_times
 from granubench.datasets.table import Table, read_table
 from granubench.datasets.times import read_times
@@ -43,6 +44,10 @@ class Recipe(BaseModel):
     time_step: float | None = None
 
     @property
+    def is_nameless(self) -> bool:
+        return not self.has_header and all(name.startswith("column ") for name in self.columns)
+
+    @property
     def depth(self) -> int:
         return max(max(entry.steps) for entry in self.inputs)
 
@@ -69,7 +74,7 @@ def features_from(
         indexed = [name for name in source.index.names if name is not None and name not in source.columns]
         table = read_table(source.reset_index(indexed) if indexed else source, missing=plan.missing)
     else:
-        table = read_table(source, sheet=sheet, missing=plan.missing, expected=needed)
+        table = _read_file(plan, source, sheet, needed)
     table.usual_decimal = plan.decimal
     found = _match_columns(plan, table, needed)
 
@@ -107,6 +112,15 @@ def finite(table: Table, name: str, values: np.ndarray) -> np.ndarray:
     return values
 
 
+def _read_file(plan: Recipe, path: Path, sheet: str | int | None, needed: list[str]) -> Table:
+    """A few new rows say little about their own layout, so the training file's decides where it can."""
+    header = None
+    if plan.is_nameless or (plan.has_header and all(map(looks_numeric, needed))):
+        header = plan.has_header
+    labels = [level for entry in plan.inputs for level in entry.levels or ()]
+    return read_table(path, sheet=sheet, missing=plan.missing, header=header, expected=needed, labels=labels)
+
+
 def _values(table: Table, name: str, entry: Input) -> np.ndarray:
     if entry.levels is None:
         return finite(table, name, table.numbers(name))
@@ -135,11 +149,13 @@ def _match_columns(plan: Recipe, table: Table, needed: list[str]) -> dict[str, s
     names = list(table.cells)
     is_nameless = not table.has_header or names == [str(index) for index in range(len(names))]
     found = {name: column for name in needed if (column := table.named(name)) is not None}
-    was_nameless = all(name.startswith("column ") for name in plan.columns)
-    if not plan.has_header and (is_nameless or (was_nameless and not found)):
+    if not plan.has_header and (is_nameless or (plan.is_nameless and not found)):
         return _match_positions(plan, table, needed)
     # Beside a column "x", the column "X" is another one, and cannot stand in for it.
-    absent = [name for name in needed if name not in found or found[name] in set(plan.columns) - {name}]
+    trained = set(plan.columns)
+    absent = [
+        name for name in needed if name not in found or (found[name] != name and found[name] in trained)
+    ]
     if absent:
         has = f"It has {', '.join(map(repr, names[:30]))}." if table.has_header else "It has no header."
         raise UserError(f"{table.source} lacks the column {', '.join(map(repr, absent))}. {has}")

@@ -42,8 +42,9 @@ class Table:
         decimal: str | None = None,
         categorical: Sequence[str | int] = (),
         expected: Sequence[str] = (),
+        labels: Sequence[str] = (),
     ) -> None:
-        layout = find_layout(grid, header, expected, missing)
+        layout = find_layout(grid, header, expected, missing, labels)
         columns = list(layout.columns)
         while layout.names is None and len(columns) > 1 and not filled(columns[-1]).any():
             columns.pop()
@@ -188,17 +189,25 @@ def read_table(
     decimal: str | None = None,
     categorical: Sequence[str | int] = (),
     expected: Sequence[str] = (),
+    labels: Sequence[str] = (),
 ) -> Table:
     """Read a file or a frame. The options are those of `TableSpec`.
 
     `expected` are names that the header may hold. They help to find it, and the sheet.
+    `labels` are known categories, which a last row may hold without being a total.
     """
     if isinstance(source, pd.DataFrame):
         grid = frame_grid(source, "the data frame")
     else:
         grid = read_grid(Path(source), sheet, separator, expected)
     return Table(
-        grid, missing=missing, header=header, decimal=decimal, categorical=categorical, expected=expected
+        grid,
+        missing=missing,
+        header=header,
+        decimal=decimal,
+        categorical=categorical,
+        expected=expected,
+        labels=labels,
     )
 
 

@@ -1,19 +1,22 @@
 """Delimited text, ARFF and KEEL files, as a grid of cells."""
 
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
-import charset_normalizer
+from charset_normalizer import from_path
 
 from granubench.datasets.grid import Grid, grid_of
 from granubench.datasets.numbers import looks_numeric
 from granubench.errors import UserError
 
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _SAMPLE_LINES = 300
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -21,14 +24,11 @@ _ARFF_CELL = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
 
 
 def read_text(path: Path, separator: str | None) -> Grid:
-    # Short labels cannot tell one single-byte code page from another, so the choice is kept narrow.
-    match = charset_normalizer.from_path(
-        path, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # The first that decodes wins: a ranking by how natural the text looks takes "−3.8" for Windows-1252.
+    fitting = {match.encoding for match in from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)}
+    if not fitting:
         raise UserError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
-    encoding = match.encoding
-    del match  # it holds the whole file
+    encoding = min(fitting, key=_ENCODINGS.index)
     with path.open(encoding=encoding, newline="") as stream:
         head = [line.removeprefix("\ufeff") for line in islice(stream, _SAMPLE_LINES)]
         if any("\0" in line for line in head):
@@ -42,7 +42,7 @@ def read_text(path: Path, separator: str | None) -> Grid:
         return grid_of(path.name, _rows(path.name, chain(head, stream), separator), separator)
 
 
-def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> "csv._reader":
+def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
@@ -62,13 +62,19 @@ def _rows(source: str, lines: Iterable[str], separator: str) -> Iterator[tuple[i
 
 def _separator(head: list[str]) -> str:
     """The separator that gives even rows of numbers. `csv.Sniffer` is misled by titles and decimal commas."""
+    name, *values = [line.strip() for line in head if line.strip()] or [""]
+    if values and "," not in name and all(re.fullmatch(r"-?\d+(,\d+)?|NA|\?", value) for value in values):
+        return "\t"  # one named column with decimal commas
     fits = {separator: _fit(head, separator) for separator in "\t;|, "}
     best = max("\t;|,", key=lambda separator: fits[separator][0] * (1 + fits[separator][1]))
     (even, numeric), (even_by_space, numeric_by_space) = fits[best], fits[" "]
     if even < 0.5 <= even_by_space and numeric_by_space > 0:
         return " "
     # Tabs are white space too, but only they keep an empty cell in its place.
-    better = even_by_space > even if best == "\t" else even_by_space >= even and numeric_by_space > numeric
+    if best == "\t":
+        better = even_by_space > even or (even_by_space == even and numeric_by_space > numeric + 0.5)
+    else:
+        better = even_by_space >= even and numeric_by_space > numeric
     return " " if better and numeric_by_space >= numeric and (even or numeric_by_space) else best
 
 

@@ -14,7 +14,9 @@ from granubench.errors import UserError
 
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = rf"^(\d{{4}}-\d\d($|-)|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}($|[ T])|(\d\d?[- ])?{_MONTH}[a-z]*[-. ]+\d)"
-_COMPACT_DATE = r"^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$"
+_YEAR_MONTH = r"^(19|20)\d\d(0[1-9]|1[0-2])"
+# Taken as numbers, these would have a gap at the end of each month or year.
+_COMPACT_DATES = {"%Y%m": rf"{_YEAR_MONTH}$", "%Y%m%d": rf"{_YEAR_MONTH}(0[1-9]|[12]\d|3[01])$"}
 # Forms that pandas does not guess.
 _FURTHER_FORMATS = (
     *(
@@ -43,8 +45,9 @@ def read_times(
     """
     cells = numbers.present(table.cells[name].cast(pa.large_string()), table.missing)
     known = cells.drop_null()
-    if not stated and numbers.matches(known, _COMPACT_DATE).sum() == len(known) > 0:
-        stated = "%Y%m%d"
+    for form, pattern in _COMPACT_DATES.items():
+        if not stated and numbers.matches(known, pattern).sum() == len(known) > 0:
+            stated = form
     if not stated and 2 * sum(map(numbers.looks_numeric, known[:100].to_pylist())) >= len(known[:100]):
         return table.numbers(name), None
 
