@@ -34,8 +34,8 @@ def _verdicts(claims: pd.DataFrame) -> Table:
     ]
     caption = (
         "A claim is supported if every adjusted test that it rests on favours it. It is contradicted if any "
-        "favours the other side or finds the two practically equivalent. Otherwise it is not decidable on this "
-        "evidence."
+        "favours the other side or finds the two practically equivalent. Otherwise it is not decidable on "
+        "this evidence."
     )
     data = claims[["number", "claim", "source", "experiment", "verdict", "evidence", "note"]]
     return Table("claim_verdicts", "Claims", caption, ["no.", "claim", "verdict", "evidence"], rows, data)

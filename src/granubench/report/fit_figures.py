@@ -30,8 +30,8 @@ def curves(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         if any(method in found for found in bands.values())
     }
     caption = (
-        "The best training loss so far, averaged over folds: the median over seeds, in a band from the best seed "
-        "to the worst. Different models may minimise different losses."
+        "The best training loss so far, averaged over folds: the median over seeds, in a band from the best "
+        "seed to the worst. Different models may minimise different losses."
     )
     for page in pages("convergence", list(bands), height=1.9, legend=lines):
         for dataset, axes in page.panels.items():
@@ -101,7 +101,7 @@ def forecasts(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         for page in pages("forecast", list(found), height=1.3, narrowest=2.2):
             for method, axes in page.panels.items():
                 rows, truth = found[method].rows[last], found[method].truth[last]
-                axes.plot(rows, truth, color="0.75", linewidth=2)
+                axes.plot(rows, truth, color="0.8", linewidth=2.2)
                 axes.plot(rows, found[method].median[last], color=colours[method], linewidth=0.7)
                 # One scale for all, which a wild forecast cannot flatten.
                 reach = 0.15 * (np.ptp(truth) or 1)
@@ -156,9 +156,10 @@ def signatures(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     experiment = analysis.experiment
     if experiment.protocol != "svc2004":
         return
-    height = max(2.8, 0.17 * len(experiment.methods) + 0.3)
+    colours = {wrapped(method): colours[method] for method in experiment.methods}
+    height = max(2.8, (text_size(colours)[1] + 0.03) * len(colours) + 0.3)
     for dataset in experiment.datasets:
-        fits = {method: experiment.fits(dataset, method) for method in experiment.methods}
+        fits = {wrapped(method): experiment.fits(dataset, method) for method in experiment.methods}
         if any(fits.values()):
             draw_det(figure := new_figure(TWO_COLUMNS, height), fits, colours)
             caption = (
@@ -166,6 +167,7 @@ def signatures(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             )
             yield Drawn(f"det-{slug(dataset)}", figure, caption)
         if len(scores := experiment.rows(dataset, "eer_skilled")):
+            scores = scores.assign(method=scores["method"].map(wrapped))
             draw_eer_by_writer(figure := new_figure(TWO_COLUMNS, height), scores, colours)
             caption = f"{dataset}: each writer's EER on skilled forgeries, with the hardest writers last."
             yield Drawn(f"writers-{slug(dataset)}", figure, caption)

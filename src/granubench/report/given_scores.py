@@ -12,7 +12,14 @@ from granubench.errors import UserError, unknown
 from granubench.files import slug
 from granubench.report.score_cells import long_rows, wide_scores
 from granubench.results import Results
-from granubench.stats.experiment import Experiment, Measure, experiments_of
+from granubench.stats.experiment import (
+    DEFAULT_ROPE,
+    OPTIMISM,
+    WRITER_PROTOCOLS,
+    Experiment,
+    Measure,
+    experiments_of,
+)
 from granubench.study.metric_names import DEFAULT_METRIC, METRICS
 
 
@@ -29,8 +36,6 @@ def read_scores(path: Path, *, lower_is_better: bool, metric: str | None) -> Giv
     notes = [
         f"{where.capitalize()} was skipped: {why}." for where, why in table.skipped.items() if why != "blank"
     ]
-    if metric in METRICS and lower_is_better and METRICS[metric].higher_is_better:
-        raise UserError(f"higher {metric} is better: leave out --lower-is-better, or name another metric")
     if all(table.named(name) for name in ("dataset", "method", "value")):
         return GivenScores(_from_long(table, path, lower_is_better, metric, notes), notes)
     scores = wide_scores(table, notes)
@@ -51,6 +56,8 @@ def _one_score_each(
 def _scale_of(rows: pd.DataFrame, lower: bool, metric: str | None) -> tuple[Measure, float, str]:
     """The measure, its default ROPE in the scores' own units, and a sentence that says what was assumed."""
     known = METRICS.get((metric or "").lower())
+    if known and known.higher_is_better and lower:
+        raise UserError(f"higher {metric} is better: leave out --lower-is-better, or give another --metric")
     higher = known.higher_is_better if known else not lower
     measure = Measure(metric or "score", known.label if known else metric or "score", higher)
     least, most = rows["value"].min(), rows["value"].max()
@@ -60,14 +67,14 @@ def _scale_of(rows: pd.DataFrame, lower: bool, metric: str | None) -> tuple[Meas
             raise UserError(f"{metric} cannot be negative, and the table holds {least:g}")
         return (
             replace(measure, relative=True),
-            0.01,
+            DEFAULT_ROPE,
             f"{opening} errors in each dataset's own units, and compared by ratio.",
         )
     advice = (
         "" if higher or known else " For errors in each dataset's own units, give --metric mse, rmse or mae."
     )
     if most <= 1 and (least >= 0 or higher):
-        return measure, 0.01, f"{opening} fractions, so one point is 0.01.{advice}"
+        return measure, DEFAULT_ROPE, f"{opening} fractions, so one point is 0.01.{advice}"
     if least >= 0 and most <= 100:
         if higher:
             _refuse_mixed_scales(rows)
@@ -79,7 +86,8 @@ def _refuse_mixed_scales(rows: pd.DataFrame) -> None:
     tops = rows.groupby("method", sort=False)["value"].max()
     if rows["dataset"].nunique() > 1 and tops.min() <= 1 and rows["value"][rows["value"] > 1].min() > 20:
         raise UserError(
-            f"{tops.idxmin()!r} has fractions and {tops.idxmax()!r} has percentages. Put all scores on one scale."
+            f"{tops.idxmin()!r} has fractions and {tops.idxmax()!r} has percentages. Put all scores on one "
+            "scale."
         )
 
 
@@ -131,46 +139,40 @@ def _long_experiment(
         raise UserError(
             f"{name!r} mixes protocols, whose scores cannot be compared. Give each an experiment."
         )
-    protocol = scores["protocol"].iloc[0] or "resampling"
-    optimistic = (
-        protocol in ("resubstitution", "select_on_test")
-        or scores["optimistic"].str.lower().isin(["true", "1"]).any()
-    )
     primary = scores[scores["metric"].isin([metric, f"trivial_{metric}"])]
     measure, rope, note = _scale_of(primary, lower, metric)
-    if metric in METRICS and rope == 0.01:
+    if metric in METRICS and rope == DEFAULT_ROPE:
         measure = Measure.named(metric)
     else:
         notes.append(note)
-    if lower and measure.higher_is_better:
-        raise UserError(f"higher {metric} is better: leave out --lower-is-better, or choose a --metric")
-    design = _design(scores, protocol) | {"optimistic": bool(optimistic), "rope": rope}
+    design = _design(scores, scores["protocol"].iloc[0] or "resampling")
+    design |= {"rope": rope, "task": METRICS[metric].task if metric in METRICS else None}
     if stored is not None:
-        for key in ("methods", "datasets"):
-            design[key] = {
-                entry: stored.design[key].get(entry, about) for entry, about in design[key].items()
-            }
-        same_metric = {"rope": stored.rope} if metric == stored.measure.name else {"rope": rope}
-        design = stored.design | same_metric | {key: design[key] for key in ("methods", "datasets")}
-        return Experiment(name, design, scores, measure, stored.fits)
-    if protocol not in ("svc2004", "per_writer") and not (primary[["n_train", "n_test"]] > 0).all(axis=None):
+        return Experiment(name, _completed(design, stored, metric), scores, measure, stored.fits)
+    protocol = design["protocol"]["kind"]
+    flagged = bool(scores["optimistic"].str.lower().isin(["true", "1"]).any())
+    design["optimistic"] = flagged or protocol in OPTIMISM
+    sizes_known = (primary[["n_train", "n_test"]] > 0).all(axis=None)
+    if not (sizes_known or design["optimistic"] or protocol in WRITER_PROTOCOLS):
         design["protocol"] = {"kind": "table"}
         if primary.duplicated(["dataset", "method"]).any():
             notes.append(f"{name} lacks n_train or n_test, so there are no tests on single datasets.")
-    elif protocol == "holdout":
-        for dataset in _fixed_splits(primary, measure):
-            design["datasets"][dataset] = {"series": {"horizon": 1}}
-        notes.append(
-            f"In {name}, each seed is taken to have a split of its own, unless a method's error never changes."
-        )
-    if measure.percent or metric in ("mse", "rmse", "mae", "r2"):
-        design["task"] = METRICS[metric].task
+    elif protocol == "holdout" and design["task"] == "regression":
+        design["datasets"] |= {dataset: {"series": {"horizon": 1}} for dataset in _fixed_splits(primary)}
+        notes.append(f"In {name}, seeds count as new splits, except where some method's error never changes.")
     return Experiment(name, design, scores, measure)
 
 
-def _fixed_splits(rows: pd.DataFrame, measure: Measure) -> list[str]:
+def _completed(design: dict[str, Any], stored: Experiment, metric: str) -> dict[str, Any]:
+    """The study's own design, for the methods and datasets that the table holds."""
+    held = {
+        key: {name: stored.design[key].get(name, about) for name, about in design[key].items()}
+        for key in ("methods", "datasets")
+    }
+    return stored.design | held | {"rope": stored.rope if metric == stored.measure.name else design["rope"]}
+
+
+def _fixed_splits(rows: pd.DataFrame) -> list[str]:
     """Datasets on which some method has one and the same error for every seed."""
-    if measure.name not in METRICS or METRICS[measure.name].task != "regression":
-        return []
     cells = rows.groupby(["dataset", "method"])["value"].agg(["nunique", "count"])
     return list(cells[(cells["nunique"] == 1) & (cells["count"] > 1)].index.unique("dataset"))

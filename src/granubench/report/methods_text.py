@@ -33,15 +33,16 @@ _TESTS = {
 _WORKS = {
     "Benavoli et al. 2017": "Benavoli, Corani, Demšar and Zaffalon (2017). Time for a change: a tutorial for "
     "comparing multiple classifiers through Bayesian analysis. JMLR 18(77).",
-    "Demšar 2006": "Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7, 1–30.",
-    "Diebold and Mariano 1995": "Diebold and Mariano (1995). Comparing predictive accuracy. Journal of Business "
-    "and Economic Statistics 13(3), 253–263.",
-    "Hanmandlu et al. 2019": "Hanmandlu, Shivansh and Vasikarla (2019). Design of Hanman entropy network from "
-    "radial basis function network. doi:10.4236/jmp.2019.1013100.",
-    "Harvey et al. 1997": "Harvey, Leybourne and Newbold (1997). Testing the equality of prediction mean squared "
-    "errors. International Journal of Forecasting 13(2), 281–291.",
-    "Holm 1979": "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of "
-    "Statistics 6(2), 65–70.",
+    "Demšar 2006": "Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7, "
+    "1–30.",
+    "Diebold and Mariano 1995": "Diebold and Mariano (1995). Comparing predictive accuracy. Journal of "
+    "Business and Economic Statistics 13(3), 253–263.",
+    "Hanmandlu et al. 2019": "Hanmandlu, Shivansh and Vasikarla (2019). Design of Hanman entropy network "
+    "from radial basis function network. doi:10.4236/jmp.2019.1013100.",
+    "Harvey et al. 1997": "Harvey, Leybourne and Newbold (1997). Testing the equality of prediction mean "
+    "squared errors. International Journal of Forecasting 13(2), 281–291.",
+    "Holm 1979": "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
+    "of Statistics 6(2), 65–70.",
     "Nadeau and Bengio 2003": "Nadeau and Bengio (2003). Inference for the generalization error. Machine "
     "Learning 52, 239–281.",
     "Park et al. 2005": "Park, Oh and Ahn (2005). A new architecture of genetically optimized "
@@ -49,9 +50,10 @@ _WORKS = {
     "Pedregosa et al. 2011": "Pedregosa et al. (2011). Scikit-learn: machine learning in Python. JMLR 12, "
     "2825–2830.",
     "Rao 2016": "Rao (2016). Jaya: a simple and new optimization algorithm for solving constrained and "
-    "unconstrained optimization problems. International Journal of Industrial Engineering Computations 7, 19–34.",
-    "Yeung et al. 2004": "Yeung et al. (2004). SVC2004: first international signature verification competition. "
-    "Biometric Authentication, LNCS 3072, 16–22.",
+    "unconstrained optimization problems. International Journal of Industrial Engineering Computations 7, "
+    "19–34.",
+    "Yeung et al. 2004": "Yeung et al. (2004). SVC2004: first international signature verification "
+    "competition. Biometric Authentication, LNCS 3072, 16–22.",
 }
 
 
@@ -86,8 +88,8 @@ def _design(experiment: Experiment) -> list[str]:
         )
         sentences.append(
             f"The protocol was {_PROTOCOLS.get(experiment.protocol, experiment.protocol)}"
-            f"{f' ({settings})' if settings else ''}, run with {_counted(experiment.design['seeds'], 'seed')}. "
-            "Methods were paired on the same splits."
+            f"{f' ({settings})' if settings else ''}, run with "
+            f"{_counted(experiment.design['seeds'], 'seed')}. Methods were paired on the same splits."
         )
     return sentences
 
@@ -118,20 +120,21 @@ def _training(methods: dict[str, dict[str, Any]]) -> list[str]:
             for budget, names in budgets.items()
         ]
         sentences.append(
-            f"Each search of an RBFN or HEN had a budget of {listed(amounts)}, the first population included. "
-            "A loss with its gradient counted as two evaluations."
+            f"Each search of an RBFN or HEN had a budget of {listed(amounts)}, the first population "
+            "included. A loss with its gradient counted as two evaluations."
         )
     if tuned_methods := [name for name, about in methods.items() if about.get("tune")]:
         sentences.append(
-            f"The parameters of {listed(tuned_methods)} were tuned by 3-fold validation inside each training set. "
-            "Each inner fit had the full budget, and the reported evaluations and CPU time include them all."
+            f"The parameters of {listed(tuned_methods)} were tuned by 3-fold validation inside each training "
+            "set. Each inner fit had the full budget, and the reported evaluations and CPU time include them "
+            "all."
         )
     if baselines := dict.fromkeys(
         a["model"] for a in methods.values() if a.get("model") in _BASELINES and "params" in a
     ):
         sentences.append(
-            f"Baselines from scikit-learn (Pedregosa et al. 2011: {', '.join(baselines)}) were scaled inside each "
-            "training set and tuned there by a small inner search."
+            f"Baselines from scikit-learn (Pedregosa et al. 2011: {', '.join(baselines)}) were scaled inside "
+            "each training set and tuned there by a small inner search."
         )
     return sentences
 
@@ -142,24 +145,24 @@ def _statistics(analysis: Analysis) -> list[str]:
     sentences = []
     if tests := [text for sampling, text in _TESTS.items() if sampling in samplings]:
         sentences.append(
-            f"On each dataset we compared methods by {' or, for a series, '.join(tests)}, and by its Bayesian "
-            "counterpart (Benavoli et al. 2017)."
+            f"On each dataset we compared methods by {' or, for a series, '.join(tests)}, and by its "
+            "Bayesian counterpart (Benavoli et al. 2017)."
         )
     if analysis.out_of_reach:
         sentences.append("The datasets were too few for a significant difference across them.")
     elif analysis.ranking:
         sentences.append(
-            f"Across datasets we took one {'log ' * experiment.measure.relative}mean score for each method and "
-            f"dataset, and used the Friedman test ({analysis.ranking.friedman.how} p), two-sided Wilcoxon "
-            "signed-rank tests with zeros dropped (Demšar 2006), and the Bayesian signed-rank test "
+            f"Across datasets we took one {'log ' * experiment.measure.relative}mean score for each method "
+            f"and dataset, and used the Friedman test ({analysis.ranking.friedman.how} p), two-sided "
+            "Wilcoxon signed-rank tests with zeros dropped (Demšar 2006), and the Bayesian signed-rank test "
             "(Benavoli et al. 2017)."
         )
     family = (
         "over all pairs" if experiment.control is None else f"over the comparisons with {experiment.control}"
     )
     sentences.append(
-        f"The p-values were adjusted {family} (Holm 1979) and judged at α = {experiment.alpha:g}. The region of "
-        f"practical equivalence was ± {rope_text(experiment)}."
+        f"The p-values were adjusted {family} (Holm 1979) and judged at α = {experiment.alpha:g}. The region "
+        f"of practical equivalence was ± {rope_text(experiment)}."
     )
     if analysis.summary["failed"].any():
         sentences.append("A fit that failed was scored as the trivial predictor.")

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from granubench.report.panels import Drawn
 from granubench.report.style import ONE_COLUMN, TWO_COLUMNS, new_figure, text_size, wrapped
-from granubench.report.tables import difference_text, test_text
+from granubench.report.tables import difference_text, tally_text, test_text
 from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.verdicts import p_number
 
@@ -29,7 +29,7 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
     control, count = analysis.experiment.control, len(ranking.mean_ranks)
     marks = {"a_better": " ↑", "b_better": " ↓"}
     labels = [
-        f"{wrapped(method, 26)}{marks.get(analysis.verdict(ACROSS, method, control or ''), '')} ({rank:.2f})"
+        f"{wrapped(method)}{marks.get(analysis.verdict(ACROSS, method, control or ''), '')} ({rank:.2f})"
         for method, rank in ranking.mean_ranks.items()
     ]
     label_width, row_height = text_size(labels)
@@ -53,8 +53,8 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
         y = first_label + (place if left else count - 1 - place) * (row_height + 0.02)
         edge = 1 - stub if left else count + stub
         axes.plot([rank, rank, edge], [0, y, y], color=colours[method], linewidth=0.9)
-        side = {"ha": "right", "x": edge - stub / 3} if left else {"ha": "left", "x": edge + stub / 3}
-        axes.text(y=y, s=labels[place], va="center", fontsize=7, in_layout=False, **side)  # type: ignore[arg-type]
+        x, side = (edge - stub / 3, "right") if left else (edge + stub / 3, "left")
+        axes.text(x, y, labels[place], ha=side, va="center", fontsize=7, in_layout=False)
     for place, span in enumerate(spans):
         axes.plot(span, [0.1 + 0.07 * place] * 2, color="black", linewidth=2.4, solid_capstyle="round")
     caption = f"Mean rank over {len(analysis.means)} datasets; 1 is best. "
@@ -84,8 +84,8 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
         )
         caption += (
             "No two methods under one bar differ significantly (Wilcoxon with Holm). Methods with no bar in "
-            "common need not differ: the matrix has every pair. Nemenyi's distance decides nothing here, since "
-            "it depends on which other methods are present."
+            "common need not differ: the matrix has every pair. Nemenyi's distance decides nothing here, "
+            "since it depends on which other methods are present."
         )
     yield Drawn("ranks", figure, caption)
 
@@ -99,8 +99,10 @@ def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     columns = order if experiment.control is None else [experiment.control]
     numbers = len(columns) <= _MOST_WITH_NUMBERS
     # Where names have no room above the columns, the columns take the rows' numbers.
-    numbered = len(columns) > 1 and max(map(len, columns)) > 8 or not numbers
-    labels = [wrapped(method) + f"  {place}" * numbered for place, method in enumerate(rows, start=1)]
+    numbered = not numbers or (len(columns) > 1 and max(map(len, columns)) > 9)
+    # A wall of p = 1 would read as a tie, where the datasets are only too few.
+    out_of_reach = scope == ACROSS and analysis.out_of_reach
+    labels = [wrapped(method) + f" ({place})" * numbered for place, method in enumerate(rows, start=1)]
     label_width, row_height = text_size(labels)
     width = ONE_COLUMN if label_width + 0.55 * len(columns) < ONE_COLUMN - 0.2 else TWO_COLUMNS
     figure = new_figure(width, len(rows) * (0.29 if numbers else max(0.2, row_height)) + 0.8)
@@ -111,7 +113,8 @@ def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             continue
         verdict = test["verdict"] if test["verdict"] in _CELLS else "undecided"
         codes[y, x] = list(_CELLS).index(verdict)
-        text = f"{difference_text(experiment, test)}\n{p_number(test['p_adjusted'])}"
+        below = tally_text(test) if out_of_reach else p_number(test["p_adjusted"])
+        text = f"{difference_text(experiment, test)}\n{below}"
         weight = "bold" if verdict.endswith("better") else "normal"
         size = 5.5 if numbers and len(columns) > 8 else 6.5
         if text := text if numbers else _CELLS[verdict][2]:
@@ -123,19 +126,22 @@ def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     )
     axes.set_yticks(range(len(rows)), labels)
     axes.set_xticks(
-        range(len(columns)), [str(x + 1) if numbered else wrapped(m, 22) for x, m in enumerate(columns)]
+        range(len(columns)), [f"({x + 1})" if numbered else wrapped(m, 22) for x, m in enumerate(columns)]
     )
     axes.invert_yaxis()
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.tick_params(axis="x", labelsize=7 if numbers else 5.5)
     axes.spines[:].set_visible(False)
     key = [
         Patch(
             color=colour,
-            label="too few datasets to test" if scope == ACROSS and analysis.out_of_reach else label,
+            label="too few datasets to test" if out_of_reach else label,
         )
         for code, (colour, label, _) in enumerate(_CELLS.values())
         if code in codes
     ]
     figure.legend(handles=key, loc="outside lower center", ncols=2 if width == ONE_COLUMN else 4)
-    cells = "Each cell has the row's mean difference from the column (×: ratio), and the adjusted p. "
+    gap = "ratio to" if scope == ACROSS and experiment.measure.relative else "difference from"
+    cells = f"Each cell has the row's mean {gap} the column, and "
+    cells += "its wins/ties/losses. " if out_of_reach else "the adjusted p. "
     yield Drawn("matrix", figure, cells * numbers + test_text(analysis))

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.datasets.numbers import is_text
+from granubench.datasets.numbers import is_text, looks_numeric
 from granubench.datasets.table import Table
 from granubench.errors import UserError
 
@@ -42,6 +42,12 @@ def _numbers(table: Table, name: str) -> np.ndarray:
 
 
 def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
+    first, *others = table.cells
+    if others and all(map(looks_numeric, others)) and not _DATASET_COLUMN.fullmatch(first):
+        raise UserError(
+            f"{table.source} starts with scores. Add a header that names the methods, and calls the first "
+            "column dataset."
+        )
     label = _dataset_column(table)
     names = _texts(table, label) if label else [f"row {place}" for place in range(1, len(table) + 1)]
     summary = np.array([bool(_SUMMARY_ROW.fullmatch(name)) for name in names])

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from granubench.report.panels import Drawn, Page, label_edges, label_rows, pages
-from granubench.report.style import looks, text_size, wrapped
+from granubench.report.style import looks, round_ticks, text_size, wrapped
 from granubench.report.tables import interval_text
 from granubench.stats.analysis import Analysis
 from granubench.stats.experiment import Measure
@@ -72,15 +71,17 @@ def cost(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     experiment, measure = analysis.experiment, analysis.experiment.measure
     seconds = spread_of(experiment, "cpu_seconds")
     seconds = seconds[seconds["mean"] > 0]
-    markers = {name: look | {"linestyle": ""} for name, look in looks(experiment.methods, colours).items()}
+    markers = looks(experiment.methods, colours)
+    for look in markers.values():
+        look.update(linestyle="", markeredgewidth=0, markersize=5)
     caption = f"Mean {measure.label} against the mean CPU time of one fit, tuning included."
     for page in pages("cost", list(seconds["dataset"].unique()), height=1.7, legend=markers):
         for dataset, axes in page.panels.items():
             means = measure.factor * analysis.means.loc[dataset]
             for row in seconds[seconds["dataset"] == dataset].itertuples():
-                axes.plot(row.mean, means[row.method], markeredgewidth=0, markersize=5, **markers[row.method])
+                axes.plot(row.mean, means[row.method], **markers[row.method])
             axes.set_xscale("log")
-            axes.yaxis.set_major_locator(MaxNLocator(4))
+            axes.yaxis.set_major_locator(round_ticks())
             if _needs_log(measure, means.to_numpy()):
                 axes.set_yscale("log")
             axes.margins(0.1)
@@ -94,7 +95,7 @@ def heat_map(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         return
     # The longer factor runs down the page, where names have room.
     grid = grid.T if grid.shape[1] > grid.shape[0] else grid
-    down, along = [wrapped(name) for name in grid.index], [wrapped(name, 18) for name in grid.columns]
+    down, along = [wrapped(name) for name in grid.index], [wrapped(name, 18, 2) for name in grid.columns]
     (margin, row_height), (longest, _) = text_size(down), text_size(along)
     cell_width = 0.55 if measure.percent else 0.68
     turned = longest > cell_width
@@ -139,7 +140,7 @@ def _method_rows(what: str, datasets: list[str], methods: list[str], x: str) -> 
         what, datasets, height=len(labels) * row_height + 0.6, narrowest=1.35, margin=margin + 0.2
     ):
         for axes in page.panels.values():
-            axes.xaxis.set_major_locator(MaxNLocator(3))
+            axes.xaxis.set_major_locator(round_ticks())
             axes.hlines(
                 range(len(labels)),
                 0,

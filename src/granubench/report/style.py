@@ -2,7 +2,7 @@
 
 import base64
 import io
-import textwrap
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from granubench.report.text import one_line
@@ -21,7 +22,7 @@ ONE_COLUMN, TWO_COLUMNS, PAGE_HEIGHT = 3.5, 7.2, 9.0
 # Okabe and Ito's colours without the yellow, then some of Tol's. Past these, markers and dashes help.
 PALETTE = (
     *("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222"),
-    *("#332288", "#999933", "#882255", "#44AA99", "#888888"),
+    *("#332288", "#999933", "#882255", "#44AA99", "#777777"),
 )
 _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")
@@ -39,7 +40,7 @@ _RC: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     # A fixed place saves Matplotlib from measuring every label to find one.
     "axes.titley": 1.0,
     "axes.titlepad": 4,
@@ -50,6 +51,7 @@ _RC: dict[str, Any] = {
     "grid.color": "0.9",
     "grid.linewidth": 0.5,
     "axes.axisbelow": True,
+    "svg.fonttype": "none",  # Text stays text, which a browser can show in any script.
     "svg.hashsalt": "granubench",
     "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
 }
@@ -99,11 +101,16 @@ def data_uri(svg: bytes) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
 
 
+def round_ticks() -> MaxNLocator:
+    """A few ticks, for a small panel."""
+    return MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3)
+
+
 def _plain_log_ticks(axis: Axis) -> None:
     """Matplotlib's own labels for a log axis are mathtext, which is off."""
     decades = np.ptp(np.log10(axis.get_view_interval()))
     if decades < 0.8:
-        axis.set_major_locator(MaxNLocator(3))
+        axis.set_major_locator(round_ticks())
     else:
         axis.set_major_locator(LogLocator(subs=(1, 3), numticks=9) if decades < 2 else LogLocator(numticks=4))
     axis.set_major_formatter(
@@ -139,15 +146,19 @@ def looks(methods: Sequence[str], colours: dict[str, str]) -> dict[str, dict[str
     return styles
 
 
-def wrapped(name: str, width: int = 30, lines: int = 2) -> str:
+def wrapped(name: str, width: int = 30, lines: int = 3) -> str:
     """A name that fits a figure. A very long one loses its middle, as names tend to differ at the ends."""
     name, room = one_line(name), width * lines
     if len(name) > room:
         name = f"{name[: room // 2 - 1]}…{name[-(room // 2) :]}"
-    parts = textwrap.wrap(name, width)
-    if len(parts) > lines:
+    parts = [""]
+    for word in re.split(r"(?<=[ _+=,/-])", name):
+        if parts[-1] and len(parts[-1] + word.rstrip()) > width:
+            parts.append("")
+        parts[-1] += word
+    if len(parts) > lines or max(map(len, parts)) > width + 1:
         parts = [name[start : start + width] for start in range(0, len(name), width)]
-    return "\n".join(parts)
+    return "\n".join(part.strip() for part in parts)
 
 
 def text_size(labels: Iterable[str]) -> tuple[float, float]:

@@ -10,7 +10,7 @@ import pandas as pd
 from granubench.report.text import latex, markdown
 
 # What fits on a page of the `article` class in \footnotesize, in characters and lines.
-_PAGE_WIDTH, _PAGE_LINES = 82, 46
+_PAGE_WIDTH, _PAGE_LINES = 75, 46
 _WIDEST_COLUMN = 28
 
 

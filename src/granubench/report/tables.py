@@ -52,13 +52,18 @@ def with_interval(measure: Measure, mean: float, half_width: float) -> str:
 
 
 def signed(measure: Measure, difference: float) -> str:
-    return ("+" if difference > 0 else "") + measure.number(difference) if difference else "0"
+    size = measure.number(abs(difference))
+    return size if np.isnan(difference) or not size.strip("0.") else ("+" if difference > 0 else "-") + size
 
 
 def difference_text(experiment: Experiment, row: Row) -> str:
     if row["scale"] == "log" and np.isfinite(row["difference"]):
         return f"×{np.exp(row['difference']):.3g}"
     return signed(experiment.measure, row["difference"])
+
+
+def tally_text(row: Row) -> str:
+    return f"{row['wins']}/{row['ties']}/{row['losses']}" if "n" in row else "–"
 
 
 def _table(experiment: Experiment, what: str, title: str, caption: str, *parts: Any, **options: Any) -> Table:
@@ -124,9 +129,9 @@ def _verification(analysis: Analysis) -> Table | None:
             [dataset, writers, Cell(method, mark="‡" * (method in experiment.failed(dataset))), *numbers]
         )
     caption = (
-        "Means over writers. EER has a threshold for each writer, and global EER one for all of the dataset's "
-        "writers: at it, a group's figure is the mean of its FAR and FRR. FAR and FRR are at a threshold fixed "
-        "on the training writers."
+        "Means over writers. EER has a threshold for each writer, and global EER one for all of the "
+        "dataset's writers: at it, a group's figure is the mean of its FAR and FRR. FAR and FRR are at a "
+        "threshold fixed on the training writers."
     )
     header = [
         "dataset",
@@ -155,10 +160,9 @@ def _ranks(analysis: Analysis) -> Table | None:
 
 
 def _pair_row(experiment: Experiment, row: Row) -> list[str]:
-    tally = f"{row['wins']}/{row['ties']}/{row['losses']}" if "wins" in row else "–"
     chances = [row.get(key, np.nan) for key in ("p_a_better", "p_rope", "p_b_better")]
     return [
-        *(row["method_a"], row["method_b"], difference_text(experiment, row), tally),
+        *(row["method_a"], row["method_b"], difference_text(experiment, row), tally_text(row)),
         *(p_number(row.get("p", np.nan)), p_number(row["p_adjusted"])),
         *("–" if np.isnan(chance) else f"{chance:.2f}" for chance in chances),
         _VERDICTS.get(row["verdict"], row["verdict"]) + "‡" * row["failed"],
@@ -203,8 +207,8 @@ def _factors(analysis: Analysis) -> Table | None:
     named = [*factors.shares.iterrows(), *[("(mean)", factors.mean_shares)] * (len(factors.shares) > 1)]
     rows = [[name, *("–" if np.isnan(s) else f"{100 * s:.0f}" for s in shares)] for name, shares in named]
     caption = (
-        "Shares of the sum of squares among the crossed methods' mean scores. They say where the spread lies, "
-        "not whether it is large or significant."
+        "Shares of the sum of squares among the crossed methods' mean scores. They say where the spread "
+        "lies, not whether it is large or significant."
     )
     parts = (["dataset", *factors.shares], rows, factors.shares.rename_axis("dataset").reset_index())
     return _table(
@@ -220,8 +224,8 @@ def _factor_tests(analysis: Analysis) -> Table | None:
     kinds = [factor for factor, rows in factors.tests.items() for _ in rows]
     data = as_frame(tests).assign(metric=experiment.measure.name).rename(columns={"dataset": "factor"})
     caption = (
-        "Wilcoxon signed-rank tests across datasets of models averaged over learners, and of learners averaged "
-        f"over models, with Holm's correction within each. {_pair_key(experiment, tests)}"
+        "Wilcoxon signed-rank tests across datasets of models averaged over learners, and of learners "
+        f"averaged over models, with Holm's correction within each. {_pair_key(experiment, tests)}"
     )
     parts = (_PAIR_HEADER, [_pair_row(experiment, row) for row in tests], data.assign(factor=kinds))
     return _table(

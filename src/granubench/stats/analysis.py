@@ -46,7 +46,8 @@ class Analysis:
 
     @property
     def out_of_reach(self) -> str | None:
-        return too_small(*self.means.shape, self.experiment.control is not None, self.experiment.alpha)
+        datasets, methods = self.means.shape
+        return too_small(datasets, methods, self.experiment.control is not None, self.experiment.alpha)
 
     @cached_property
     def comparisons(self) -> list[Row]:
@@ -81,7 +82,7 @@ class Analysis:
         spans = []
         if self.experiment.control is None:
             spans = undivided_spans(mean_ranks, lambda a, b: self.verdict(ACROSS, a, b) in SIGNIFICANT)
-        distance = nemenyi_distance(*ranks.shape, self.experiment.alpha)
+        distance = nemenyi_distance(len(ranks), len(mean_ranks), self.experiment.alpha)
         return Ranking(mean_ranks, friedman(ranks.to_numpy()), distance, spans)
 
     @cached_property

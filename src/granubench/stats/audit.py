@@ -76,6 +76,9 @@ def _judge(claim: Claim, analysis: Analysis | None) -> list[Row]:
     if experiment.optimistic:
         why = f"The protocol {experiment.protocol} is optimistic, so its scores enter no test."
         return [whole | context | {"verdict": UNDECIDED, "evidence": why}]
+    if experiment.measure.percent and max(claim.beats_quoted.values(), default=0) > 1:
+        why = f"A quoted {experiment.measure.label} runs from 0 to 1: write 96.3% as 0.963."
+        return [whole | context | {"verdict": UNDECIDED, "evidence": why}]
     parts = list(_parts(claim, analysis))
     verdict, evidence = _overall(parts)
     if experiment.caveat:

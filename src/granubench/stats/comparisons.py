@@ -112,7 +112,7 @@ def across_datasets(table: pd.DataFrame, experiment: Experiment, control: str | 
     """Compare the columns of a table made by `goodness`."""
     measure = experiment.measure
     rope = float(np.log1p(experiment.rope)) if measure.relative else experiment.rope
-    in_reach = too_small(*table.shape, control is not None, experiment.alpha) is None
+    in_reach = too_small(len(table), len(table.columns), control is not None, experiment.alpha) is None
     columns = {name: table[name].to_numpy() for name in table}
     rows = []
     for a, b in pairs(list(columns), control):

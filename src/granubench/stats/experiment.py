@@ -14,6 +14,10 @@ from granubench.study.metric_names import METRICS
 
 DEFAULT_ROPE = 0.01
 WRITER_PROTOCOLS = ("svc2004", "per_writer")
+OPTIMISM = {
+    "resubstitution": "each model is scored on the rows that it was trained on",
+    "select_on_test": "each model is selected on the rows that it is scored on",
+}
 # What varies between a method's scores on a dataset, and so which interval and test apply.
 Sampling = Literal["splits", "writers", "forecasts", "seeds", "none"]
 

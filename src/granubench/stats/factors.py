@@ -52,7 +52,7 @@ def _model_levels(methods: dict[str, dict[str, Any]]) -> dict[str, str]:
         name: (about.get("params") or {}) | dict.fromkeys(about.get("tune") or {}, "tuned")
         for name, about in methods.items()
     }
-    telling = defaultdict(set)
+    telling: dict[str, set[str]] = defaultdict(set)
     for a, b in combinations(methods, 2):
         if all(methods[a][key] == methods[b][key] for key in ("model", "learner")):
             keys = settings[a] | settings[b]

@@ -41,6 +41,8 @@ def summarise(experiment: Experiment, measure: Measure | None = None) -> pd.Data
 def spread_of(experiment: Experiment, metric: str) -> pd.DataFrame:
     """A quantity of the fits themselves, such as the final objective, over the fits that finished."""
     rows = experiment.scores[experiment.scores["metric"] == metric]
+    if experiment.protocol == "svc2004":  # One fit serves several writers, and has a row for each.
+        rows = rows.drop_duplicates(["dataset", "method", "seed", "fold"])
     groups = rows.groupby(["dataset", "method"])["value"]
     spread = groups.agg(best="min", median="median", worst="max", mean="mean", sd="std", fits="count")
     order = [(dataset, method) for dataset in experiment.datasets for method in experiment.methods]

@@ -8,13 +8,9 @@ import numpy as np
 
 from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.comparisons import EQUIVALENT_FROM, Row
-from granubench.stats.experiment import Experiment
+from granubench.stats.experiment import OPTIMISM, Experiment
 from granubench.stats.power import datasets_needed
 
-_OPTIMISM = {
-    "resubstitution": "each model is scored on the rows that it was trained on",
-    "select_on_test": "each model is selected on the rows that it is scored on",
-}
 _MOST_LISTED = 6
 
 
@@ -30,7 +26,7 @@ def verdicts(analysis: Analysis) -> Verdicts:
     if not experiment.datasets:
         return Verdicts(["There are no scores, so nothing is compared."], [], cautions)
     if experiment.optimistic:
-        why = _OPTIMISM.get(experiment.protocol, "the test rows took part in fitting")
+        why = OPTIMISM.get(experiment.protocol, "the test rows took part in fitting")
         return Verdicts([f"These scores are optimistic: {why}. They enter no ranking or test."], [], cautions)
     general = ["There is one method, so nothing is compared."]
     if analysis.tested:
@@ -110,7 +106,7 @@ def _wins(rows: list[Row], order: list[str]) -> list[str]:
     for winner in sorted(beaten, key=order.index):
         largest = max(row["p_adjusted"] for row in beaten[winner].values())
         which = "adjusted" if len(beaten[winner]) == 1 else "largest adjusted"
-        losers = listed(sorted(beaten[winner], key=order.index))
+        losers = _some(sorted(beaten[winner], key=order.index), len(order) - 1)
         sentences.append(f"{winner} beats {losers} ({which} {p_text(largest)}).")
     return sentences
 
@@ -159,8 +155,11 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
         findings.insert(
             0, "is not shown to differ from " + ("any other method" if total > 1 else "the other")
         )
-    name = "It" if best == [subject] else subject
-    return f"{opening} {name if experiment.control is None else f'The control, {subject},'} {'; it '.join(findings)}."
+    elif others["undecided"]:
+        findings.append(f"is not shown to differ from {_some(others['undecided'], total)}")
+    if experiment.control is not None:
+        subject = f"The control, {subject},"
+    return f"{opening} {'It' if best == [subject] else subject} {'; it '.join(findings)}."
 
 
 def _some(methods: list[str], total: int) -> str:

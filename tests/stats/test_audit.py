@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from pydantic import ValidationError
+from pytest import approx
+from report.made_up import Study
+
+from granubench.stats.audit import audit
+from granubench.study.claims import Claim, Published
+
+
+@pytest.fixture(scope="module")
+def analyses(tmp_path_factory):
+    study, random = Study(tmp_path_factory.mktemp("audit")), np.random.default_rng(0)
+
+    def scores(datasets):
+        levels = {"good": 0.9, "twin": 0.9, "poor": 0.6}
+        return {
+            f"d{i}": {name: random.normal(level, 0.002, 20) for name, level in levels.items()}
+            | {"erratic": 0.9 + (-1) ** i * 0.03 + np.tile([-0.1, 0.05], 10) + 0.025}
+            for i in range(datasets)
+        }
+
+    study.given("large", scores(10))["datasets"]["gone"] = {"unavailable": "no network"}
+    study.given("small", scores(3))
+    study.given("leaky", scores(10), protocol="resubstitution")
+    study.given("controlled", scores(10), control="twin")
+    study.design("offline", [], ["good", "poor"])["datasets"]["gone"] = {"unavailable": "no network"}
+    truth = random.normal(size=200)
+    study.series("series", truth, {"good": [truth + random.normal(0, 0.4, 200)] * 5})
+    return study.analyses()
+
+
+@pytest.mark.parametrize(
+    ("experiment", "claim", "verdict"),
+    [
+        ("large", {"beats": "poor"}, "supported"),
+        ("large", {"loses_to": "poor"}, "contradicted"),
+        ("large", {"beats": "twin"}, "contradicted"),
+        ("large", {"beats": "erratic"}, "not decidable"),
+        ("large", {"beats": ["poor", "erratic"]}, "not decidable"),
+        ("large", {"beats": ["poor", "twin"]}, "contradicted"),
+        ("large", {"method": "poor", "worst": True}, "supported"),
+        ("large", {"method": "poor", "loses_to": ["good", "twin"]}, "supported"),
+        ("large", {"worst": True}, "contradicted"),
+        ("large", {"beats": "poor", "datasets": "gone"}, "not run"),
+        ("large", {"beats": "poor", "datasets": ["d0", "gone"]}, "not decidable"),
+        ("small", {"beats": "poor"}, "not decidable"),
+        ("small", {"beats": "twin"}, "not decidable"),
+        ("small", {"beats": "poor", "datasets": ["d0", "d1"]}, "supported"),
+        ("small", {"beats_quoted": {"old": 0.8}, "datasets": "d0"}, "supported"),
+        ("small", {"beats_quoted": {"old": 80}, "datasets": "d0"}, "not decidable"),
+        ("leaky", {"beats": "poor"}, "not decidable"),
+        ("leaky", {"beats_quoted": {"old": 0.1}, "datasets": "d0"}, "not decidable"),
+        ("controlled", {"beats": "poor"}, "not decidable"),
+        ("controlled", {"method": "twin", "beats": "poor"}, "supported"),
+        ("offline", {"beats": "poor"}, "not run"),
+        ("skipped", {"beats": "poor"}, "not run"),
+        ("series", {"beats_quoted": {"old": 0.5, "older": 0.7}, "datasets": "furnace"}, "supported"),
+        ("series", {"beats_quoted": {"old": 0.17}, "datasets": "furnace"}, "not decidable"),
+        ("series", {"beats_quoted": {"old": 0.5, "new": 0.05}, "datasets": "furnace"}, "contradicted"),
+    ],
+)
+def test_verdicts(analyses, experiment, claim, verdict):
+    declared = Claim(**{"text": "It is so.", "experiment": experiment, "method": "good", **claim})
+    rows = audit({"claims": [declared.model_dump()]}, analyses)
+    assert list(rows.query("kind == 'claim'").verdict) == [verdict]
+    assert rows.evidence.str.len().min() > 10
+
+
+def test_published_figures_stand_beside_each_arm(analyses):
+    arms = {"leak": "leaky", "fair": {"experiment": "small", "method": "poor"}, "later": "skipped"}
+    ours = Published(source="A", percent=True, figures={"d0": {"good": 96.3}}, arms=arms)
+    training = Published(
+        source="B", metric="train_mse", figures={"furnace": {"good": 0.006}}, arms={"x": "series"}
+    )
+    quoted = Published(source="C", metric="mse", figures={"furnace": {"Box": 0.71}})
+    rows = audit({"published": [entry.model_dump() for entry in (ours, training, quoted)]}, analyses)
+    assert list(rows.kind) == ["figure"] * 4 + ["quoted"]
+    assert list(rows.published) == [0.963] * 3 + [0.006, 0.71]
+    assert list(rows.ours) == approx([0.9, 0.6, np.nan, 0.16 / 30, np.nan], abs=2e-3, nan_ok=True)
+    assert list(rows.optimistic[:2]) == [True, False]
+    assert rows.verdict[2] == "not run"
+    assert ours.references() == [("leaky", "d0", "good"), ("small", "d0", "poor"), ("skipped", "d0", "good")]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({}, "exactly one"),
+        ({"beats": "b", "worst": True}, "exactly one"),
+        ({"beats": "a"}, "itself"),
+        ({"beats_quoted": {"old": 1}}, "one dataset"),
+        ({"beat": "b"}, "did you mean 'beats'"),
+    ],
+)
+def test_a_bad_claim_is_refused(given, message):
+    with pytest.raises(ValidationError, match=message):
+        Claim(text="x", experiment="e", method="a", **given)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({}, "percent: true"),
+        ({"metric": "acuracy"}, "'accuracy'"),
+        ({"metric": "mse", "percent": True}, "units"),
+    ],
+)
+def test_bad_figures_are_refused(given, message):
+    with pytest.raises(ValidationError, match=message):
+        Published(source="x", figures={"iris": {"a": 96.3}}, **given)
