@@ -38,10 +38,12 @@ class _SOFPNN(BaseEstimator):
         rows_per_coefficient: float | None = None,
         kept_nodes: int | None = None,
         max_layers: int | None = None,
+        min_improvement: float | None = None,
         output_nodes: int | None = None,
         population: int | None = None,
         generations: int | None = None,
         ridge: float | None = None,
+        shrinkage: float | None = None,
         clip: bool | None = None,
         clip_margin: float | None = None,
         validation_fraction: float | None = None,
@@ -61,10 +63,12 @@ class _SOFPNN(BaseEstimator):
         self.rows_per_coefficient = rows_per_coefficient
         self.kept_nodes = kept_nodes
         self.max_layers = max_layers
+        self.min_improvement = min_improvement
         self.output_nodes = output_nodes
         self.population = population
         self.generations = generations
         self.ridge = ridge
+        self.shrinkage = shrinkage
         self.clip = clip
         self.clip_margin = clip_margin
         self.validation_fraction = validation_fraction
@@ -96,11 +100,11 @@ class _SOFPNN(BaseEstimator):
         from granubench.models.sofpnn.layer import Problem
         from granubench.models.sofpnn.search import refuse_endless_search
 
-        settings, rng = self._settings(), np.random.default_rng(self.random_state)
+        settings, rng = self._settings(), _generator(self.random_state)
         X, y = self._checked(X, y, reset=True, ensure_min_samples=2)
         targets = self._targets(y, reset=True)
         if self.learner == "exhaustive":
-            refuse_endless_search(X.shape[1], *targets.shape, settings)
+            refuse_endless_search(X.shape[1], len(targets), len(X), settings)
         granules = self.granulate(X) if granules is None else _checked_granules(granules, X.shape[1])
         self.membership_ = settings.membership
         self.input_bounds_, self.output_bounds_ = _bounds(X, settings), _bounds(targets.ravel(), settings)
@@ -248,6 +252,14 @@ class SOFPNNClassifier(ClassifierMixin, _SOFPNN):
         if len(self.classes_) == 2:
             return names, f"\n{target} is {self.classes_[1]} if {names[0]} > 0.5, else {self.classes_[0]}.\n"
         return names, f"\n{target} is the class with the highest score, the first one in a tie.\n"
+
+
+def _generator(random_state: Any) -> np.random.Generator:
+    is_legacy = isinstance(random_state, np.random.RandomState)
+    try:
+        return np.random.default_rng(random_state.randint(2**31 - 1) if is_legacy else random_state)
+    except (TypeError, ValueError) as error:
+        raise UserError(f"random_state={random_state!r}: {error}") from None
 
 
 def _refuse_huge(*arrays: np.ndarray) -> None:

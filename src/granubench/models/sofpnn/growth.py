@@ -31,16 +31,18 @@ class History:
         self.distinct_nodes: list[int] = []
         self.best_loss = np.inf
 
-    def add(self, layer: Layer, outcome: Outcome) -> None:
+    def add_leaders(self, layer: Layer, outcome: Outcome) -> None:
+        """Record the nodes of a kept layer that beat all before them."""
         best_before = np.minimum.accumulate(np.append(self.best_loss, outcome.losses))
         leaders = np.flatnonzero(outcome.losses < best_before[:-1])
-        if len(leaders):
-            n_fit, targets = layer.problem.n_fit, layer.problem.targets
-            outputs = np.array(layer.fit(outcome.structures[leaders])[1])
-            training = np.mean((outputs[..., :n_fit] - targets[:, None, :n_fit]) ** 2, axis=(0, 2))
-            met_at = self.layer_ends[-1] + outcome.met_at[leaders]
-            self.records += zip(met_at, training, outcome.losses[leaders], strict=True)
+        n_fit, targets = layer.problem.n_fit, layer.problem.targets
+        outputs = np.array(layer.fit(outcome.structures[leaders])[1])
+        training = np.mean((outputs[..., :n_fit] - targets[:, None, :n_fit]) ** 2, axis=(0, 2))
+        met_at = self.layer_ends[-1] + outcome.met_at[leaders]
+        self.records += zip(met_at, training, outcome.losses[leaders], strict=True)
         self.best_loss = float(best_before[-1])
+
+    def end_layer(self, outcome: Outcome) -> None:
         self.layer_ends.append(self.layer_ends[-1] + outcome.evaluations)
         self.distinct_nodes.append(len(outcome.losses))
 
@@ -71,11 +73,13 @@ def grow(problem: Problem, learner: Any, rng: np.random.Generator, refit: bool) 
     layers: list[list[list[Node]]] = []
     outputs = None
     for _ in range(settings.max_layers):
-        layer, previous_loss = Layer(problem, outputs), history.best_loss
+        layer = Layer(problem, outputs)
         outcome = search_layer(layer, learner, rng)
-        history.add(layer, outcome)
-        if history.best_loss >= previous_loss:  # Eq. 3
+        if outcome.losses.min() >= history.best_loss * (1 - settings.min_improvement):  # Eq. 3
+            history.end_layer(outcome)
             break
+        history.add_leaders(layer, outcome)
+        history.end_layer(outcome)
         ranked = np.argsort(outcome.losses, kind="stable")[: settings.kept_nodes]
         kept.append(outcome.structures[ranked[np.isfinite(outcome.losses[ranked])]])
         nodes, outputs = layer.fit(kept[-1])

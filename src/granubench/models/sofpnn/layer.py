@@ -68,6 +68,7 @@ class Bank:
             *_term_table(len(signals) if wide else 0, settings.max_coefficients),
             n_fit,
             settings.ridge,
+            settings.shrinkage,
         )
 
     def squared_errors(self, structures: np.ndarray) -> np.ndarray:

@@ -25,6 +25,7 @@ class Rows(NamedTuple):
     term_spans: np.ndarray  # (type, number of inputs or 0 for T*, 2): each one's start and end in `terms`
     n_fit: int
     ridge: float
+    shrinkage: float
 
 
 @kernel
@@ -120,6 +121,17 @@ def _slopes(variables: np.ndarray, rows: Rows) -> np.ndarray:
 
 
 @kernel
+def _noise(system: np.ndarray, n: int, rows: Rows) -> float:
+    """The variance that the node's n coefficients leave unexplained, as a share of the targets'."""
+    solutions, residual = _solve(system.copy(), n, rows.ridge), 0.0
+    for t in range(len(solutions)):
+        residual += system[n + t, n + t]
+        for j in range(n):
+            residual -= solutions[t, j] * system[n + t, j]
+    return max(residual, 0.0) / (len(solutions) * max(rows.n_fit - n, 1))
+
+
+@kernel
 def _coefficients(structure: np.ndarray, layout: tuple, rows: Rows) -> np.ndarray:
     """All rules' coefficients from one ridge fit. Row t holds target t's, in its first columns."""
     variables, terms, functions, centres = layout
@@ -132,16 +144,19 @@ def _coefficients(structure: np.ndarray, layout: tuple, rows: Rows) -> np.ndarra
         for i in range(len(system)):
             for j in range(i + 1):
                 system[i, j] += products[i, j]
+    ridge = rows.ridge
+    if rows.shrinkage > 0:
+        ridge += rows.shrinkage * _noise(system, n, rows)
     # The ridge draws each rule to the line through all rows, so a rule with few rows stays sensible.
     slopes = _slopes(variables, rows)
     for t in range(len(slopes)):
         for rule in range(len(functions)):
             for i in range(len(variables)):
-                pull = rows.ridge * slopes[t, i]
+                pull = ridge * slopes[t, i]
                 system[n + t, rule * len(terms)] += pull * centres[rule, i]
                 if len(terms) > 1:
                     system[n + t, rule * len(terms) + 1 + i] += pull
-    return _solve(system, n, rows.ridge)
+    return _solve(system, n, ridge)
 
 
 @kernel

@@ -27,12 +27,14 @@ class Settings:
     rows_per_coefficient: float = 2.0
     kept_nodes: int = 30
     max_layers: int = 3
+    min_improvement: float = 0.03
     output_nodes: int = 30
     population: int = 100
     generations: int = 30
-    ridge: float = 0.01
+    ridge: float = 1e-4
+    shrinkage: float = 3.0
     clip: bool = True
-    clip_margin: float = 0.25
+    clip_margin: float = 0.5
     validation_fraction: float = 0.25
     refit: bool = True
 
@@ -47,6 +49,8 @@ PRESETS = {
         output_nodes=1,
         generations=150,
         ridge=1e-8,
+        shrinkage=0.0,
+        min_improvement=0.0,
         clip=False,
         refit=False,
     ),
@@ -86,6 +90,8 @@ class Params(Section):
     """The nodes of a layer that feed the next, the paper's W. Default 30."""
     max_layers: int | None = Field(None, ge=1)
     """The depth limit. Default 3."""
+    min_improvement: float | None = Field(None, ge=0, lt=1)
+    """A layer is kept only if it lowers the selection error by more than this share. Default 0.03."""
     output_nodes: int | None = Field(None, ge=1)
     """The output is the mean of this many of the last layer's kept nodes, best first. Default 30."""
     population: int | None = Field(None, ge=2)
@@ -93,11 +99,13 @@ class Params(Section):
     generations: int | None = Field(None, ge=1)
     """A layer's search spends `population` × `generations` evaluations. Default 30."""
     ridge: float | None = Field(None, gt=0, allow_inf_nan=False)
-    """How hard each rule is drawn to the linear fit of all rows, in standardised units. Default 0.01."""
+    """How hard each rule is drawn to the linear fit of all rows, in standardised units. Default 1e-4."""
+    shrinkage: float | None = Field(None, ge=0, allow_inf_nan=False)
+    """Adds this times a node's unexplained share of variance to its ridge. Default 3."""
     clip: bool | None = None
     """Hold inputs and node outputs near their training range. Default true."""
     clip_margin: float | None = Field(None, ge=0, allow_inf_nan=False)
-    """How far they may leave that range, as a share of it. Default 0.25."""
+    """How far they may leave that range, as a share of it. Default 0.5."""
     validation_fraction: float | None = Field(None, gt=0, lt=1)
     """The share of the training rows on which nodes are selected. Default 0.25."""
     refit: bool | None = None

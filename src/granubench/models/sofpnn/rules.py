@@ -1,5 +1,6 @@
 """A fitted network as IF-THEN rules in the data's own names and units (Eq. 1 and §3.1)."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -46,7 +47,7 @@ def describe(
         lines += ["", *(writer.clip(features[signal], input_bounds[:, signal]) for signal in used)]
     # A feature may have a node's name, and then the nodes give way.
     prefix = ""
-    while any(name.startswith(f"{prefix}z") and name[len(prefix) + 1 :][:1].isdigit() for name in features):
+    while any(re.fullmatch(rf"{prefix}z\d+_\d+", name) for name in [*features, *networks]):
         prefix += "_"
     for target, network in networks.items():
         if len(networks) > 1:

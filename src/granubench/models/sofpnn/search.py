@@ -62,6 +62,7 @@ def search_layer(layer: Layer, learner: Any, rng: np.random.Generator) -> Outcom
     settings = layer.problem.settings
     space = Space(settings, layer.most_functions, layer.all_signals, layer.problem.n_fit)
     budget = settings.population * settings.generations
+    optimizer_type: Any
     if learner == "exhaustive":
         points = space.every_point()
         optimizer_type, options, budget = Enumeration, {"points": points}, len(points)
