@@ -1,0 +1,138 @@
+"""The SOFPNN's figures: Figs. 4 and 5 of Park, Oh and Ahn (2005), and a fitted network's topology."""
+
+import re
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogFormatter, MaxNLocator
+
+from granubench.models.sofpnn.network import Node, memberships, sources, unpadded
+from granubench.models.sofpnn.rules import node_name
+
+BLUE, GREY, ORANGE = "#0072B2", "#777777", "#D55E00"
+MAX_PANELS = 3
+# Methods that reach the same errors would otherwise hide each other.
+DASHES = ("-", "--", "-.", ":")
+
+
+def draw_apexes(figure: Figure, details: dict[str, np.ndarray], feature_names: list[str]) -> None:
+    """Fig. 4: the apexes by HCM and by min-max, drawn as triangles, for 2 and 3 functions."""
+    hcm, minmax = details["apexes_hcm"], details["apexes_minmax"]
+    shown = _inputs_to_show(feature_names, np.isfinite(hcm[:, 1]).sum(axis=1))
+    panels = figure.subplots(2, len(shown), sharex="col", sharey=True, squeeze=False)
+    for column, feature in zip(panels.T, shown, strict=True):
+        for row, axes in enumerate(column):
+            even, clustered = unpadded(minmax[feature, row]), unpadded(hcm[feature, row])
+            values = np.union1d(even, clustered)
+            (dashed, *_) = axes.plot(values, memberships(values, even, "triangular").T, "--", c=GREY, lw=1)
+            (solid, *_) = axes.plot(values, memberships(values, clustered, "triangular").T, c=BLUE, lw=1.5)
+            for apex in clustered:
+                axes.text(apex, 1.04, f"{apex:.4g}", ha="center", va="bottom", color=BLUE, size="x-small")
+            axes.set(ylim=(0, 1.3), yticks=(0, 1))
+        column[-1].set_xlabel(feature_names[feature])
+    panels[0, 0].set_ylabel("2 functions")
+    panels[1, 0].set_ylabel("3 functions")
+    figure.legend([solid, dashed], ["HCM", "min-max"], loc="outside upper center", ncols=2, frameon=False)
+
+
+def _inputs_to_show(names: list[str], n_apexes: np.ndarray) -> list[int]:
+    """One input for each variable, at its longest lag. Constant and binary inputs come last."""
+    longest: dict[str, tuple[int, int]] = {}
+    for index, name in enumerate(names):
+        lagged = re.fullmatch(r"(.*)[(\[]t(?:[-−](\d+))?[)\]]", name)
+        variable, lag = (lagged[1], int(lagged[2] or 0)) if lagged else (name, 0)
+        longest[variable] = max(longest.get(variable, (lag, index)), (lag, index))
+    return sorted((index for _, index in longest.values()), key=lambda i: -n_apexes[i])[:MAX_PANELS]
+
+
+def draw_generations(
+    figure: Figure, runs: dict[str, list[dict[str, np.ndarray]]], colours: dict[str, str], held_out_label: str
+) -> None:
+    """Fig. 5: the errors of the best node so far, as the seeds' median within their quartiles."""
+    shapes = [details["selection_error"].shape for seeds in runs.values() for details in seeds]
+    n_layers, generations = np.max(shapes, axis=0)
+    steps = np.arange(1, n_layers * generations + 1)
+    labels = {"training_error": "training MSE", "selection_error": held_out_label}
+    for axes, (key, label) in zip(figure.subplots(1, 2), labels.items(), strict=True):
+        lines = []
+        for index, (method, seeds) in enumerate(runs.items()):
+            errors = [_on_common_steps(details[key], n_layers, generations) for details in seeds]
+            low, median, high = np.quantile(errors, (0.25, 0.5, 0.75), axis=0)
+            lines += axes.plot(steps, median, DASHES[index % len(DASHES)], color=colours[method], lw=1.4)
+            axes.fill_between(steps, low, high, color=colours[method], alpha=0.2, lw=0)
+        for layer in range(n_layers):
+            axes.axvline(layer * generations, color=GREY, lw=0.6, ls=":")
+            centre = (layer + 0.5) / n_layers
+            axes.text(centre, 1.01, f"layer {layer + 1}", transform=axes.transAxes, ha="center", va="bottom")
+        if axes.dataLim.ymax > 30 * axes.dataLim.ymin > 0:
+            axes.set_yscale("log")
+            # The usual formatter writes mathtext, which the report turns off.
+            axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}")
+            axes.yaxis.set_minor_formatter(LogFormatter(labelOnlyBase=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.set(xlabel="generation", ylabel=label, xlim=(0, steps[-1]))
+    figure.legend(lines, list(runs), loc="outside lower center", ncols=min(len(runs), 3), frameon=False)
+
+
+def _on_common_steps(errors: np.ndarray, n_layers: int, generations: int) -> np.ndarray:
+    """Stretch each layer to `generations` steps. A network that stopped growing keeps its last error."""
+    stretched = errors[:, np.arange(generations) * errors.shape[1] // generations].ravel()
+    return np.pad(stretched, (0, n_layers * generations - len(stretched)), mode="edge")
+
+
+def draw_topology(figure: Figure, estimator: Any, feature_names: list[str]) -> None:
+    """The features and nodes that feed the output, named as in the rules. All classes share them."""
+    network = estimator.networks_[0]
+    used = sorted({signal for node in network[0] for signal in sources(node)})
+    tallest = max(len(used), *map(len, network))
+    figure.set_figheight(max(2.0, 0.7 + 0.24 * tallest))
+    axes = figure.subplots()
+    axes.set(xlim=(-0.8, len(network) + 1.3), ylim=(1, 0))
+    axes.set_axis_off()
+
+    def heights(count: int) -> np.ndarray:
+        return (np.arange(count) + 0.5) / count
+
+    def label(x: float, y: float, text: str, colour: str, align: Any = "center") -> None:
+        box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": colour, "lw": 0.8}
+        axes.text(x, y, text, ha=align, va="center", size=7, bbox=box)
+
+    earlier = dict(zip(used, heights(len(used)), strict=True))
+    for feature, y in earlier.items():
+        name = feature_names[feature]
+        label(0, y, name if len(name) <= 26 else name[:25] + "…", GREY, "right")
+    for depth, nodes in enumerate(network):
+        here = dict(enumerate(heights(len(nodes))))
+        _link(axes, depth, earlier, here, nodes)
+        for index, node in enumerate(nodes):
+            star = "*" if len(node["variables"]) > len(node["inputs"]) else ""
+            summary = f"T{node['type']}{star}, {len(node['coefficients'])} rules"
+            label(depth + 1, here[index], f"{node_name(depth, index)}: {summary}", BLUE)
+        earlier = here
+    to_output = [[(len(network) + 0.25, y), (len(network) + 0.85, 0.5)] for y in earlier.values()]
+    axes.add_collection(LineCollection(to_output, colors=ORANGE, linewidths=0.7))
+    label(len(network) + 0.85, 0.5, "mean" if len(earlier) > 1 else "output", ORANGE, "left")
+    keys = [Line2D([], [], color=BLUE, lw=0.9), Line2D([], [], color=GREY, lw=0.6, ls=":")]
+    figure.legend(
+        keys,
+        ["in the premises", "in the polynomials only"],
+        loc="outside lower center",
+        ncols=2,
+        frameon=False,
+    )
+
+
+def _link(axes: Axes, depth: int, earlier: dict[int, Any], here: dict[int, Any], nodes: list[Node]) -> None:
+    start, end = depth + (0.25 if depth else 0), depth + 0.75
+    premises: list[Any] = []
+    polynomials: list[Any] = []
+    for index, node in enumerate(nodes):
+        for signal in sources(node):
+            line = [(start, earlier[signal]), (end, here[index])]
+            (premises if signal in node["inputs"] else polynomials).append(line)
+    axes.add_collection(LineCollection(polynomials, colors=GREY, linewidths=0.4, linestyles=":"))
+    axes.add_collection(LineCollection(premises, colors=BLUE, linewidths=0.7))
