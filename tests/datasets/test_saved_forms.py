@@ -69,6 +69,7 @@ FORMS = {
     "title": "Trees of plot 7, spring\n\nAuthor,Ada,,\n" + text(),
     "sep line": "sep=;\n" + GERMAN,
     "units": f"{HEAD}\ndeg,kg,,\n{BODY}",
+    "one unit": f"{HEAD}\n-,kg,,\n{BODY}",
     "total and note": text() + "Total,1000.5,,\nSource: field notes\n",
     "trailing separator": text().replace("\n", ",\n"),
     "target spelled otherwise": text().replace("species", " SPECIES "),

@@ -131,7 +131,8 @@ class _Top:
             return False
         cells = self._in_numeric_columns(row)
         # One word beside other cells may be a mistyped number.
-        are_words = self._balance(cells) <= (-1 if self.sizes[row] == 1 < len(self.numeric) else -2)
+        is_alone = sum(cell.lower() not in self.marks for cell in self.rows[row]) == 1 < len(self.numeric)
+        are_words = self._balance(cells) <= (-1 if is_alone else -2)
         return are_words and not any(re.match(r"\W?\d+(?![\d/])", cell) for cell in cells)
 
 
