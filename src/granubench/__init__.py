@@ -13,6 +13,7 @@ _EXPORTS = {
     "SOFPNNRegressor": "models.sofpnn.estimators",
     "OwnLoop": "optimizers.driver",
     "Results": "results",
+    "load": "deploy.model_file",
 }
 __all__ = list(_EXPORTS)
 

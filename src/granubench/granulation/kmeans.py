@@ -10,20 +10,17 @@ VARIANCE_FLOOR = 0.01
 _thread_pools = cache(ThreadpoolController)
 
 
-def granulate(
-    X: np.ndarray, labels: np.ndarray, n_centers: int | np.ndarray, seed: int, restarts: int = 3
-) -> dict[str, np.ndarray]:
+def granulate(X: np.ndarray, labels: np.ndarray, n_centers: int, seed: int) -> dict[str, np.ndarray]:
     """The `centers` and per-feature `variances` of up to `n_centers` granules for each label.
 
     A class with fewer distinct rows than that has one granule for each.
     """
     granules, owners = [], []
-    classes = np.unique(labels)
     # Threads would change the order of k-means' sums, and with it the last digits.
     with _thread_pools().limit(limits=1):
-        for label, wanted in zip(classes, np.broadcast_to(n_centers, classes.shape), strict=True):
+        for label in np.unique(labels):
             rows = X[labels == label]
-            clusters = _cluster(rows, int(wanted), seed, restarts)
+            clusters = _cluster(rows, n_centers, seed)
             for cluster in np.unique(clusters):
                 granules.append(rows[clusters == cluster])
                 owners.append(label)
@@ -35,7 +32,20 @@ def granulate(
     }
 
 
-def _cluster(rows: np.ndarray, wanted: int, seed: int, restarts: int) -> np.ndarray:
+def cluster_centers(rows: np.ndarray, wanted: int, seed: int) -> np.ndarray:
+    """Many centres, cheaply: a few steps of k-means from rows drawn at random."""
+    distinct = np.unique(rows, axis=0)
+    if len(distinct) <= wanted:
+        return distinct
+    with _thread_pools().limit(limits=1):
+        return (
+            KMeans(wanted, init="random", n_init=1, max_iter=5, random_state=seed)
+            .fit(distinct)
+            .cluster_centers_
+        )
+
+
+def _cluster(rows: np.ndarray, wanted: int, seed: int) -> np.ndarray:
     if wanted == 1:
         return np.zeros(len(rows), dtype=int)
     # The first few rows nearly always show that there are enough distinct ones.
@@ -43,7 +53,7 @@ def _cluster(rows: np.ndarray, wanted: int, seed: int, restarts: int) -> np.ndar
         distinct, clusters = np.unique(rows, axis=0, return_inverse=True)
         if len(distinct) <= wanted:
             return clusters
-    return KMeans(wanted, n_init=restarts, random_state=seed).fit(rows).labels_
+    return KMeans(wanted, n_init=3, random_state=seed).fit(rows).labels_
 
 
 def _floor(X: np.ndarray) -> np.ndarray:

@@ -12,9 +12,11 @@ class GeneticAlgorithm:
         rng: np.random.Generator,
         population: int = 50,
         crossover: float = 0.9,
+        mutation: float = 0.2,
         mutation_spread: float = 0.1,
     ) -> None:
-        self.rng, self.crossover, self.mutation_spread = rng, crossover, mutation_spread
+        self.rng, self.crossover = rng, crossover
+        self.mutation, self.mutation_spread = mutation, mutation_spread
         self.members = rng.random((population, n_variables))
         self.losses: np.ndarray | None = None
 
@@ -27,8 +29,9 @@ class GeneticAlgorithm:
         blend = self.rng.uniform(-0.5, 1.5, self.members.shape)
         crossed = self.rng.random((size, 1)) < self.crossover
         children = mothers + crossed * blend * (fathers - mothers)
-        mutated = self.rng.integers(n_variables, size=size)
-        children[np.arange(size), mutated] += self.rng.normal(0, self.mutation_spread, size)
+        mutants = np.flatnonzero(self.rng.random(size) < self.mutation)
+        genes = self.rng.integers(n_variables, size=len(mutants))
+        children[mutants, genes] += self.rng.normal(0, self.mutation_spread, len(mutants))
         return children
 
     def tell(self, candidates: np.ndarray, losses: np.ndarray) -> None:

@@ -15,7 +15,7 @@ class Learner(Section):
     """`jaya`, `ga`, `gd`, `de`, `pso`, `cmaes`, `random`, `lbfgs`, or your own `module.Class`."""
     searches: tuple[Literal["centers", "widths", "weights"], ...] = ("widths",)
     """For RBFN and HEN; weights that are not searched are solved. An SOFPNN always searches structures."""
-    settings: dict[str, Any] = {}  # noqa: RUF012
+    settings: dict[str, Any] = {}
     """Passed to the optimiser's constructor, such as `population`."""
     name: str | None = None
     """What tables call it. By default the optimiser's name and what it searches."""

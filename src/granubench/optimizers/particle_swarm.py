@@ -27,4 +27,6 @@ class ParticleSwarm:
         own, social = self.attraction * self.rng.random((2, *candidates.shape))
         # The step that was really taken: a wall of the box absorbs the rest.
         step, self.positions = candidates - self.positions, candidates
-        self.velocities = self.inertia * step + own * (self.bests - candidates) + social * (leader - candidates)
+        self.velocities = (
+            self.inertia * step + own * (self.bests - candidates) + social * (leader - candidates)
+        )

@@ -47,11 +47,12 @@ class _GranularNetwork(BaseEstimator):
         if learner == "auto":
             from granubench.models.granular.auto import train_auto
 
-            labels = self._labels(targets)
-            network, loss, self.n_evaluations_ = train_auto(form, X, targets, labels, self.budget, seed)
+            network, self.n_evaluations_ = train_auto(form, X, targets, self.budget, seed)
+            owners = network(network.layer.centers).argmax(axis=1)
+            loss = float(((network(X) - targets) ** 2).sum() / len(X))
         else:
             granules = granules or self._granules(X, targets, seed)
-            centers, variances = granules["centers"], granules["variances"]
+            centers, variances, owners = granules["centers"], granules["variances"], granules["labels"]
             layer = HiddenLayer(form, centers, variances, np.ones(len(centers)), np.ones(X.shape[1]))
             if isinstance(learner, Learner):
                 from granubench.models.granular.training import search
@@ -65,7 +66,7 @@ class _GranularNetwork(BaseEstimator):
             raise UserError(f"the form {self.form!r} overflows on these inputs; set scale to true")
         layer = network.layer
         self.centers_, self.variances_ = layer.centers, layer.variances
-        self.widths_, self.relevance_ = layer.widths, layer.relevance
+        self.widths_, self.relevance_, self.granule_classes_ = layer.widths, layer.relevance, owners
         self.weights_, self.bias_, self.loss_ = network.weights, network.bias, loss
         self._finish(X, targets)
         return self
@@ -73,6 +74,20 @@ class _GranularNetwork(BaseEstimator):
     def hidden_layer(self) -> HiddenLayer:
         """The fitted hidden layer, which takes scaled inputs."""
         return HiddenLayer(self._form(), self.centers_, self.variances_, self.widths_, self.relevance_)
+
+    def memberships(self, X: np.ndarray) -> np.ndarray:
+        """Each input's membership in each granule, of shape (rows, granules, features)."""
+        return self.hidden_layer().memberships(self._scaled(X))
+
+    def granules_in_input_units(self) -> tuple[np.ndarray, np.ndarray]:
+        """The centres, and the distances from them at which membership is one half."""
+        centers, spreads, form = self.centers_, self.hidden_layer().spreads(), self._form()
+        if form.is_generalised:  # Eq. 12 compares x^γ with the centre.
+            centers, beyond = centers ** (1 / form.gamma), (centers + spreads) ** (1 / form.gamma)
+            spreads = beyond - centers
+        if not self.scale:
+            return centers, spreads
+        return self.input_min_ + (centers - 1) * self.input_span_, spreads * self.input_span_
 
     def _prepare(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         validated(self._params, {name: getattr(self, name) for name in self._params.model_fields})
@@ -93,11 +108,8 @@ class _GranularNetwork(BaseEstimator):
         from granubench.granulation.kmeans import granulate
 
         default = 3 if is_classifier(self) else min(40, math.ceil(math.sqrt(len(X))))
-        return granulate(X, self._labels(targets), self.n_centers or default, seed)
-
-    def _labels(self, targets: np.ndarray) -> np.ndarray:
-        """Each row's class. A regression has one column of targets, so all its rows are of class 0."""
-        return targets.argmax(axis=1)
+        # A regression has one column of targets, so all its rows are of class 0.
+        return granulate(X, targets.argmax(axis=1), self.n_centers or default, seed)
 
     def _seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -236,6 +248,7 @@ class RBFNClassifier(_Classifier, _RBFN):
     ----------
     centers_, variances_ : (granules, features), in scaled units.
     widths_ : (granules,), the factor s on each granule's precision.
+    granule_classes_ : (granules,), the index of the class that each was made from (for "auto", lies in).
     weights_, bias_ : (units, classes) and (classes,).
     loss_, n_evaluations_ : the final objective, and the evaluations spent.
     curve_ : (2, points), evaluations spent and the best loss by then.

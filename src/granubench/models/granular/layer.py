@@ -64,6 +64,21 @@ class HiddenLayer:
         terms = self.terms(X)
         return terms.reshape(len(X), -1) if self.form.name == "featurewise" else terms.sum(axis=2)
 
+    def memberships(self, X: np.ndarray) -> np.ndarray:
+        """P or G, of shape (rows, granules, features). A radial unit is the product of its memberships."""
+        power = self.form.rho if self.form.is_generalised else 2
+        positions = X**self.form.gamma if self.form.is_generalised else X
+        return 0.5 ** (np.abs((positions[:, None, :] - self.centers) / self.spreads()) ** power)
+
+    def spreads(self) -> np.ndarray:
+        """The distance from each centre at which membership is one half."""
+        sharpness = self.widths[:, None] * self.relevance
+        if self.form.is_generalised:
+            return np.log(2) ** (1 / self.form.rho) * np.sqrt(self.variances / sharpness)
+        is_radial = self.form.name == "radial"
+        variances = self.variances.sum(axis=1, keepdims=True) if is_radial else 2 * self.variances
+        return np.sqrt(np.log(2) * variances / sharpness)
+
     def terms(self, X: np.ndarray) -> np.ndarray:
         """Each feature's part in each granule's output, of shape (rows, granules, features)."""
         form, x = self.form, X[:, None, :]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from granubench.models.granular.direct import DirectLayer
-from granubench.models.granular.layer import Form, HiddenLayer
+from granubench.models.granular.layer import HiddenLayer
 from granubench.models.granular.loss import best_weights, gradients, searched_losses, solved_losses
 from granubench.models.granular.table import STENCIL, WidthTable, n_nodes
 
@@ -64,7 +64,9 @@ class Objective:
         points = point[None]
         grams, crosses = moments = self._moments(points)
         gram, cross = grams[0], crosses[0]
-        weights = self._weights(points)[0] if "weights" in self.parts else best_weights(gram, cross, self.ridge)
+        weights = (
+            self._weights(points)[0] if "weights" in self.parts else best_weights(gram, cross, self.ridge)
+        )
         slopes = self._slopes(point) if "widths" in self.parts else (gram, cross)
         by_width, by_weight = gradients(gram, cross, *slopes, self.ridge, weights)
         gradient = np.empty(self.n_variables)

@@ -40,9 +40,9 @@ class RBFNParams(_Params):
 class HENParams(_Params):
     """The `params` of `model: hen`."""
 
-    form: Literal[
-        "information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"
-    ] = "information"
+    form: Literal["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"] = (
+        "information"
+    )
     """The hidden unit."""
     alpha: float = Field(1.0, gt=0, le=10)
     """α of Eq. 12, 13 and 20."""

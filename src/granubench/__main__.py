@@ -1,0 +1,3 @@
+from granubench.cli import main
+
+main()

@@ -1,0 +1,248 @@
+"""The command line. Each command imports what it uses, so that `--help` is quick."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from granubench.errors import UserError
+
+app = typer.Typer(
+    help="Is this granular or fuzzy neural model, trained by this learner, really better?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers` or `suite`.")]
+
+
+def _design(study: str) -> Any:
+    from granubench.study.design import read_design
+    from granubench.study.study_file import locate
+
+    return read_design(locate(study))
+
+
+def _console() -> Any:
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def _refuse_to_overwrite(output: Path, *inputs: Path) -> None:
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise UserError(f"{output} is an input. Give --out another name.")
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def run(
+    context: typer.Context,
+    study: Study,
+    cores: Annotated[str | None, typer.Option(metavar="N", help="Cores to use. [default: all]")] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="EXPERIMENT", help="Train only this.")] = None,
+    profile: Annotated[str | None, typer.Option(help="`slurm`, or a Snakemake profile of your own.")] = None,
+) -> None:
+    """Run a study, or resume it. Other options pass to Snakemake."""
+    from granubench.study.study_file import ONLY_VARIABLE, STUDY_VARIABLE, locate, pipeline_folder
+
+    pipeline = pipeline_folder()
+    profiles = pipeline / "workflow" / "profiles"
+    # Snakemake runs from this process, so that a signal to it reaches the scheduler.
+    arguments = ["--snakefile", str(pipeline / "Snakefile"), "--workflow-profile", str(profiles / "default")]
+    if profile:
+        arguments += ["--profile", str(profiles / "slurm") if profile == "slurm" else profile]
+    if cores or not profile:
+        arguments += ["--cores", cores or "all"]
+    variables = {STUDY_VARIABLE: str(locate(study)), ONLY_VARIABLE: "\n".join(only or [])}
+    command = [sys.executable, "-P", "-m", "snakemake", *context.args, *arguments]
+    os.execve(sys.executable, command, os.environ | variables)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a small working study, with an example estimator and optimiser."""
+    files = sorted(path for path in (Path(__file__).parent / "starter").iterdir() if path.is_file())
+    if taken := [folder / path.name for path in files if (folder / path.name).exists()]:
+        raise UserError(f"{taken[0]} exists already, so nothing was written.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in files:
+        shutil.copyfile(path, folder / path.name)
+    print(
+        f"Wrote {', '.join(path.name for path in files)} to {folder}. From there: granubench run study.yaml"
+    )
+
+
+@app.command()
+def check(study: Study) -> None:
+    """Show how the data were read, the methods, and a rough cost. Trains nothing of size."""
+    from granubench.jobs.preview import preview
+    from granubench.study.plan import make_plan
+
+    if not preview(make_plan(_design(study)), _console()):
+        raise UserError("The study has problems; see above.")
+
+
+@app.command()
+def datasets() -> None:
+    """List the catalogue."""
+    from rich.table import Column, Table
+
+    from granubench.datasets.catalogue import catalogue
+
+    counts = (Column(name, justify="right") for name in ("rows", "features", "classes"))
+    table = Table(Column("name", no_wrap=True), Column("task", no_wrap=True), *counts, "source", box=None)
+    for name, entry in catalogue().items():
+        task = "signatures" if entry.is_signatures else "series" if entry.is_series else entry.task
+        sizes = (f"{count:,}" if count else "" for count in (entry.rows, entry.features, entry.classes))
+        table.add_row(name, task, *sizes, "download" if entry.files else "built in")
+    _console().print(table)
+
+
+@app.command()
+def fetch(
+    study: Study,
+    to: Annotated[Path, typer.Option(metavar="DIR", help="It can serve as a mirror.")] = Path("data"),
+) -> None:
+    """Download a study's data ahead of time, for compute nodes with no network."""
+    from granubench.datasets import download
+
+    failures = []
+    names = dict.fromkeys(
+        source["name"] for source in _design(study)["datasets"].values() if source["download"]
+    )
+    for name in names:
+        try:
+            download.fetch(name, to)
+        except UserError as error:
+            failures.append(str(error))
+    print(f"{len(names) - len(failures)} of the study's {len(names)} downloads are in {to}.")
+    if failures:
+        raise UserError("\n\n".join(failures))
+
+
+@app.command()
+def figures(
+    folder: Annotated[Path, typer.Argument(metavar="RESULTS", help="Such as results/default.")],
+) -> None:
+    """Redraw a results folder's tables, figures and report, with no data and no training."""
+    from granubench.report.build import build_report
+    from granubench.results import Results
+    from granubench.study.lock import hold_results
+
+    with hold_results(Results(folder).folder):
+        build_report(folder)
+    print(f"Wrote {folder / 'report.html'}")
+
+
+@app.command()
+def compare(
+    table: Annotated[Path, typer.Argument(help="A row a dataset and a column a method, or a scores.csv.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")],
+    lower_is_better: Annotated[
+        bool, typer.Option("--lower-is-better", help="The scores are errors.")
+    ] = False,
+    metric: Annotated[str | None, typer.Option(help="Which metric the scores are.")] = None,
+    control: Annotated[str | None, typer.Option(help="Test against this method, not all pairs.")] = None,
+    rope: Annotated[float | None, typer.Option(min=0, help="The practically equivalent difference.")] = None,
+) -> None:
+    """Statistics, figures and a report for scores made elsewhere."""
+    from granubench.report.compare import compare_table
+
+    compare_table(table, out, lower_is_better=lower_is_better, metric=metric, control=control, rope=rope)
+
+
+@app.command()
+def fit(
+    study: Study,
+    dataset: Annotated[str, typer.Option(help="One of the study's datasets.")],
+    method: Annotated[str | None, typer.Option(help="[default: the best leak-free one]")] = None,
+    experiment: Annotated[
+        str | None, typer.Option(help="[default: the first leak-free one that fits]")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: in the results' models/]")
+    ] = None,
+) -> None:
+    """Refit a method on all rows, and save it with a page that shows what it learned."""
+    from granubench.deploy import model_file, refit
+    from granubench.files import write_text
+    from granubench.report.model_page import model_page
+    from granubench.study.study_file import locate
+
+    design = _design(study)
+    if out:
+        own_files = (Path(source["path"]) for source in design["datasets"].values() if "path" in source)
+        _refuse_to_overwrite(out, locate(study), *own_files)
+    model = refit.refit(design, dataset, method, experiment)
+    out = out or refit.default_path(model)
+    page = out.with_name(f"{out.name.removesuffix('.model')}.html")
+    model_file.save(model, out)
+    write_text(page, model_page(model, out.name))
+    score = model.about["held_out"]
+    print(f"Fitted {model.about['method']} on all {model.about['rows']} rows of {dataset}.")
+    print(
+        f"Held-out {score['metric']} in the study: {score['text']}" if score else "It has no held-out score."
+    )
+    print(f"Model: {out}\nPage:  {page}")
+    if model_file.needs_pickle(model.predictor.estimator):
+        print("This estimator is not ours, so it is stored as a pickle: predict needs --trust.")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, typer.Argument(help="A file that `fit` wrote.")],
+    table: Annotated[Path, typer.Argument(help="New rows, with the training file's column names.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Open a pickled estimator, which runs code.")
+    ] = False,
+) -> None:
+    """Write a table's rows with predictions added."""
+    from granubench.deploy.model_file import load
+    from granubench.deploy.predictions import write_predictions
+
+    _refuse_to_overwrite(out, model, table)
+    counts = write_predictions(load(model, trust), table, out, sheet)
+    print(f"Wrote {counts['rows']:,} rows to {out}; {counts['outside']:,} are outside the training range.")
+    if counts["unpredicted"]:
+        print(f"{counts['unpredicted']:,} have no prediction, because the rows before them are missing.")
+
+
+@app.command()
+def prune(
+    study: Study, dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False
+) -> None:
+    """Delete fits that neither the study as it stands nor its last report uses."""
+    from granubench.study.layout import Layout
+    from granubench.study.lock import hold_results
+    from granubench.study.plan import make_plan
+    from granubench.study.prune import delete, superseded
+
+    design = _design(study)
+    folder = Layout(design["name"]).results
+    if not folder.is_dir():
+        raise UserError(f"There is no {folder} in this folder.")
+    with hold_results(folder):
+        paths = superseded(make_plan(design))
+        fits = [path for path in paths if path.is_relative_to(folder / "fits")]
+        megabytes = sum(path.stat().st_size for path in paths) / 1e6
+        if dry_run:
+            print(*fits, sep="\n")
+        else:
+            delete(paths)
+    verb = "Would delete" if dry_run else "Deleted"
+    print(
+        f"{verb} {len(fits)} superseded fit files and {len(paths) - len(fits)} work files ({megabytes:.1f} MB)."
+    )
+
+
+def main() -> None:
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""From a study to a model in use: refit, save, read and predict."""

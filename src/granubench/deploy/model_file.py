@@ -1,0 +1,129 @@
+"""The saved model: one archive of JSON and arrays. Only an estimator that is not ours needs a pickle."""
+
+import pickle
+import pkgutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from granubench.deploy.model import Model
+from granubench.errors import UserError
+from granubench.files import read_archive, write_archive
+from granubench.models.registry import FAMILIES
+from granubench.study.encoding import Encoder
+from granubench.study.method import allow_imports_from
+from granubench.study.predictor import Predictor
+
+FORMAT, FORMAT_VERSION = "granubench model", 1
+# The only classes that a file can name. Their fitted state is plain values and arrays.
+_OURS = {
+    path.rpartition(".")[2]: path
+    for path in (
+        *(
+            family.estimator_path(task)
+            for family in FAMILIES.values()
+            for task in ("classification", "regression")
+        ),
+        "granubench.models.baselines.Persistence",
+    )
+}
+_PLAIN_FIELDS = ("recipe", "target", "features", "classes", "low", "high", "about")
+
+
+def needs_pickle(estimator: Any) -> bool:
+    return f"{type(estimator).__module__}.{type(estimator).__name__}" not in _OURS.values()
+
+
+def save(model: Model, path: Path) -> None:
+    predictor, estimator = model.predictor, model.predictor.estimator
+    stored: dict[str, Any]
+    if needs_pickle(estimator):
+        try:
+            stored = {"pickle": np.frombuffer(pickle.dumps(estimator), dtype=np.uint8)}
+        except (pickle.PicklingError, TypeError, AttributeError) as error:
+            raise UserError(f"{type(estimator).__name__} cannot be saved: {error}") from None
+    else:
+        fitted = {name: value for name, value in vars(estimator).items() if name.endswith("_")}
+        stored = {"class": type(estimator).__name__, "params": estimator.get_params(), "fitted": fitted}
+    content = {name: getattr(model, name) for name in _PLAIN_FIELDS} | {
+        "estimator": stored,
+        "encoder": asdict(predictor.encoder),
+        "seen": predictor.seen,
+        "chosen": predictor.chosen,
+    }
+    arrays: dict[str, np.ndarray] = {}
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION, "content": _pack(content, arrays)}
+    write_archive(path, header, arrays)
+
+
+def load(path: str | Path, trust: bool = False) -> Model:
+    """Open a file that `granubench fit` wrote.
+
+    For RBFN, HEN and SOFPNN this runs no code from the file. A baseline or your own estimator is stored as a
+    pickle, which can, so it opens only with `trust=True`.
+    """
+    try:
+        header, arrays = read_archive(Path(path))
+        if header["format"] == FORMAT and header["format_version"] != FORMAT_VERSION:
+            raise UserError(
+                f"{path} is a model of format {header['format_version']}, and this granubench reads format "
+                f"{FORMAT_VERSION}. Upgrade granubench."
+            )
+        content = _unpack(header["content"], arrays)
+        estimator = _estimator(content, path, trust)
+        predictor = Predictor(estimator, Encoder(**content["encoder"]), content["seen"], content["chosen"], 0)
+        model = Model(predictor, **{name: content[name] for name in _PLAIN_FIELDS})
+        # Parts that do not fit together are found now, and not half-way through the user's rows.
+        predictor.predict(predictor.encoder.transform(np.full((1, len(model.features)), np.nan)))
+    except UserError:
+        raise
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}") from None
+    except Exception as error:
+        raise UserError(f"{path} is damaged, or is no granubench model. Fit it again.") from error
+    return model
+
+
+def _estimator(content: dict[str, Any], path: str | Path, trust: bool) -> Any:
+    stored = content["estimator"]
+    if "pickle" not in stored:
+        estimator = pkgutil.resolve_name(_OURS[stored["class"]])(**stored["params"])
+        vars(estimator).update(
+            {name: value for name, value in stored["fitted"].items() if name.endswith("_")}
+        )
+        return estimator
+    if not trust:
+        raise UserError(
+            f"{path} holds {content['about']['method']} as a pickle, and opening a pickle can run code. "
+            "If you trust the file, pass --trust (in Python, trust=True)."
+        )
+    if folder := content["about"].get("code_folder"):
+        allow_imports_from(Path(folder))
+    try:
+        return pickle.loads(stored["pickle"].tobytes())
+    except (ImportError, AttributeError) as error:
+        raise UserError(f"{path} needs the code that defines its estimator: {error}") from None
+
+
+def _pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    """JSON for a value, with its arrays moved to `arrays`."""
+    if isinstance(value, np.ndarray):
+        arrays[name := f"array{len(arrays)}"] = value
+        return {"array": name}
+    if isinstance(value, dict):
+        return {"items": {key: _pack(item, arrays) for key, item in value.items()}}
+    if isinstance(value, list | tuple):
+        return [_pack(item, arrays) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _unpack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    if isinstance(value, list):
+        return [_unpack(item, arrays) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "array" in value:
+        return arrays[value["array"]]
+    return {key: _unpack(item, arrays) for key, item in value["items"].items()}

@@ -1,0 +1,37 @@
+"""Write a user's rows with predictions added."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from granubench.deploy.model import Model
+from granubench.errors import UserError
+from granubench.files import atomic
+from granubench.report.text import spreadsheet_safe
+
+# A signed number begins as a formula does, and must stay a number.
+_NUMBER = r"\s*[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s*"
+
+
+def write_predictions(model: Model, table: Path, out: Path, sheet: str | None = None) -> dict[str, int]:
+    """Returns how many rows there were, how many lie outside the training range, and how many got none."""
+    if out.suffix.lower() != ".csv":
+        raise UserError(f"Predictions are written as CSV; name the output {out.with_suffix('.csv')}")
+    new = model.read(table, sheet)
+    counts = {"rows": len(new.X), "outside": 0, "unpredicted": int((~new.usable).sum())}
+    with atomic(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        for index, (given, added) in enumerate(model.blocks(new)):
+            counts["outside"] += int(added.iloc[:, -2].sum())
+            block = pd.concat([given, added], axis=1).apply(_without_formulas)
+            header = [spreadsheet_safe(str(name)) for name in block] if index == 0 else False
+            block.to_csv(stream, index=False, header=header, lineterminator="\n")
+    return counts
+
+
+def _without_formulas(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    text = column.astype("string")
+    suspect = text.str.contains(r"^[\s=+@-]", na=False) & ~text.str.fullmatch(_NUMBER, na=False)
+    text[suspect] = text[suspect].map(spreadsheet_safe)
+    return text

@@ -1,0 +1,40 @@
+"""`python -m granubench.jobs STAGE PLAN KEY [THREADS]` runs one job of a plan."""
+
+import os
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from granubench.errors import UserError
+from granubench.files import read_json, write_text
+from granubench.jobs import stages
+from granubench.study.layout import Layout
+
+# One thread a process, set before any library reads it: sums then have one order on any number of cores.
+THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def main(stage: str, plan_file: str, key: str, threads: str = "1") -> int:
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+    plan = read_json(Path(plan_file))
+    note = Layout(plan["name"]).error(stage, key)
+    note.unlink(missing_ok=True)
+    try:
+        if stage == "train":
+            from granubench.jobs.train import train
+
+            train(plan, key, int(threads))
+        else:
+            getattr(stages, stage)(plan, key)
+    except Exception as error:
+        cause = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        print(cause if isinstance(error, UserError | OSError) else traceback.format_exc(), file=sys.stderr)
+        with suppress(OSError):
+            write_text(note, cause)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,98 @@
+"""A training job: one method on one dataset, for a block of seeds with all their folds."""
+
+import gc
+import pkgutil
+import queue
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed
+
+from granubench.datasets.dataset import Dataset
+from granubench.errors import UserError
+from granubench.jobs.unchanged import require_unchanged
+from granubench.jobs.worker import Failure, Worker
+from granubench.models.registry import FAMILIES
+from granubench.study.estimators import build
+from granubench.study.fits import Fit, read_fits, write_fits
+from granubench.study.fitting import failed_fit, fit_split
+from granubench.study.folds import read_folds
+from granubench.study.layout import Layout
+from granubench.study.method import Method, allow_imports_from, own_class_path
+
+CHECKPOINT_SECONDS = 20
+
+
+def train(plan: dict[str, Any], key: str, threads: int) -> None:
+    """Write the job's fits, or keep those that finished and raise if a failure may pass."""
+    layout, job = Layout(plan["name"]), plan["fits"][key]
+    folds, method, code = plan["folds"][job["folds"]], job["method"], plan["code"][job["code"]]
+    dataset, protocol = Dataset.load(layout.dataset(folds["dataset"])), folds["protocol"]["kind"]
+    splits = read_folds(layout.folds(job["folds"]))
+    names = [(split.seed, split.fold, split.unit) for split in splits]
+    pending = layout.pending(key)
+    earlier = read_fits(pending) if pending.exists() else []
+    fits = {(fit.seed, fit.fold, fit.unit): fit for fit in earlier if not fit.info.get("will_retry")}
+
+    def fit_one(index: int) -> Fit:
+        return fit_split(method, dataset, splits[index], protocol)
+
+    def start_worker() -> Worker:
+        return Worker(fit_one, partial(load_code, method, dataset, Path(plan["folder"])), plan["time_limit"])
+
+    require_unchanged(code)
+    to_do, saved_at = [index for index, name in enumerate(names) if name not in fits], time.monotonic()
+    with ExitStack() as stack:
+        workers = [start_worker() for _ in range(threads)]
+        for worker in workers:
+            stack.callback(worker.stop)
+        for index, outcome in _spread(workers, to_do):
+            if isinstance(outcome, Failure):
+                outcome = failed_fit(dataset, splits[index], protocol, outcome.cause, outcome.may_pass)
+            fits[names[index]] = outcome
+            if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                require_unchanged(code)
+                write_fits(pending, list(fits.values()))
+                saved_at = time.monotonic()
+    require_unchanged(code)
+    ordered = [fits[name] for name in names]
+    if passing := [fit.failure for fit in ordered if fit.info.get("will_retry")]:
+        write_fits(pending, ordered)
+        raise UserError(f"{len(passing)} of {len(ordered)} fits will be tried again: {passing[0]}")
+    write_fits(layout.fits(key), ordered)
+    pending.unlink(missing_ok=True)
+
+
+def load_code(method: Method, dataset: Dataset, folder: Path) -> None:
+    """Import the method and load its kernels, so that the first fit's CPU time is like the others'."""
+    # Collecting garbage while importing finds none, and takes a good part of the time.
+    gc.disable()
+    if own_class_path(method):
+        allow_imports_from(folder)
+    with suppress(Exception):  # The fit meets the same error, and records it.
+        build(method, dataset, 0)
+    family = FAMILIES.get(method["model"])
+    if family and (method["learner_spec"] or method["learner"] not in ("pinv", "auto")):
+        pkgutil.resolve_name(f"{family.package}.warm.warm")()
+    gc.freeze()
+    gc.enable()
+
+
+def _spread(workers: list[Worker], indices: list[int]) -> Iterator[tuple[int, Any]]:
+    idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def run(index: int) -> tuple[int, Any]:
+        worker = idle.get()
+        try:
+            return index, worker.run(index)
+        finally:
+            idle.put(worker)
+
+    parallel = Parallel(len(workers), backend="threading", return_as="generator_unordered")
+    return parallel(delayed(run)(index) for index in indices)

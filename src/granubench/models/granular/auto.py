@@ -1,0 +1,145 @@
+"""The learner `auto`, which goes beyond the paper: leave-one-out error chooses what the paper fixes.
+
+On a sample of the rows it picks one width for all granules, then refines a width for each feature by
+gradient. On all rows it then adds granules while that helps, and picks the ridge.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+from scipy.optimize import minimize
+
+from granubench.granulation.kmeans import cluster_centers
+from granubench.models.granular.layer import Form, HiddenLayer
+from granubench.models.granular.leave_one_out import best_ridge, error_with_gradient
+from granubench.models.granular.readout import Network
+
+WIDTHS = (0.1, 0.3, 1.0, 3.0, 9.0)
+RIDGES = np.logspace(-6, 2, 17)
+SAMPLE_ROWS, GRADIENT_STEPS = 1500, 20
+# The prior standard deviation of a feature's log width about the others'. It keeps few rows from overfitting.
+WIDTH_PRIOR = 0.7
+# The sizes of network to try. A unit is dearer where it sums a term for every feature.
+RADIAL_UNITS, OTHER_UNITS = (150, 400, 1800), (40, 120)
+# A larger size is tried only if the last one left less than this share of the error. Past
+# `MOST_SCORED_UNITS` it is taken on that evidence, as scoring it would cost more than all else together.
+WORTH_GROWING, MOST_SCORED_UNITS = 0.8, 500
+MAX_OUTPUTS = 50_000_000
+
+
+def train_auto(form: Form, X: np.ndarray, targets: np.ndarray, budget: int, seed: int) -> tuple[Network, int]:
+    """The network, and the evaluations of the leave-one-out error that it took."""
+    # A left-out row's copy would give its answer away.
+    distinct = np.unique(np.column_stack([X, targets]), axis=0, return_index=True)[1]
+    order = np.random.default_rng(seed).permutation(np.sort(distinct))
+    X, targets = X[order], targets[order]
+    sizes = [
+        size
+        for size in (RADIAL_UNITS if form.name == "radial" else OTHER_UNITS)
+        if size * len(X) <= MAX_OUTPUTS
+    ] or [20]
+    sample = slice(SAMPLE_ROWS)
+    relevance = 1 / np.where(np.ptp(X, axis=0) > 0, X.var(axis=0), 1.0)
+    layer = _granules(form, X[sample], relevance, sizes[0], seed)
+    layer, evaluations = _choose_widths(layer, X[sample], targets[sample], budget)
+    least, ridge = np.inf, 1.0
+    for units in sizes:
+        trial = _granules(form, X, layer.relevance, units, seed)
+        trial_hidden = _outputs(trial, X)
+        if units > MOST_SCORED_UNITS:
+            layer, hidden = trial, trial_hidden
+            break
+        error, trial_ridge = best_ridge(trial_hidden, targets, RIDGES)
+        evaluations += 1
+        is_last = error > WORTH_GROWING * least or units >= len(X) or evaluations >= budget
+        if error < least:
+            least, ridge, layer, hidden = error, trial_ridge, trial, trial_hidden
+        if is_last:
+            break
+    return Network(layer, *_output_layer(hidden, targets, ridge)), evaluations
+
+
+def _output_layer(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray]:
+    """The weights of Eq. 6, and the bias."""
+    mean = hidden.mean(axis=0)
+    hidden -= mean
+    gram = hidden.T @ hidden
+    gram[np.diag_indices_from(gram)] += ridge
+    weights = cho_solve(cho_factor(gram, overwrite_a=True), (targets.T @ hidden).T)
+    return weights, targets.mean(axis=0) - mean @ weights
+
+
+def _granules(form: Form, X: np.ndarray, relevance: np.ndarray, units: int, seed: int) -> HiddenLayer:
+    """Granules by k-means in the metric of `relevance`.
+
+    They ignore the classes: one made within a class would tell a left-out row's label.
+    """
+    n_granules = -(-units // X.shape[1]) if form.name == "featurewise" else units
+    root = np.sqrt(relevance)
+    centers = cluster_centers(X * root, n_granules, seed) / root
+    return HiddenLayer(form, centers, np.ones_like(centers), np.ones(len(centers)), relevance)
+
+
+def _outputs(layer: HiddenLayer, X: np.ndarray) -> np.ndarray:
+    hidden = np.empty((len(X), layer(X[:1]).shape[1]))
+    for rows, block in layer.blocks(X):
+        hidden[rows] = block
+    return hidden
+
+
+def _choose_widths(
+    layer: HiddenLayer, X: np.ndarray, targets: np.ndarray, budget: int
+) -> tuple[HiddenLayer, int]:
+    trials = [replace(layer, relevance=layer.relevance * width) for width in WIDTHS[: budget - 1]]
+    if not trials:
+        return layer, 0
+    outcomes = [(*best_ridge(_outputs(trial, X), targets, RIDGES), trial) for trial in trials]
+    _, ridge, start = min(outcomes, key=lambda outcome: outcome[0])
+    spent = len(trials)
+    best: tuple[float, HiddenLayer] = (np.inf, start)
+
+    def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
+        """The negative log posterior for each row, of the features' log widths and the log ridge."""
+        nonlocal best, spent
+        if spent + 2 >= budget:
+            raise StopIteration
+        spent += 2
+        trial = replace(start, relevance=start.relevance * np.exp(point[:-1]))
+        hidden = _outputs(trial, X)
+        error, by_hidden, by_ridge = error_with_gradient(hidden, targets, np.exp(point[-1]))
+        error += 1e-12
+        deviation = (point[:-1] - point[:-1].mean()) / WIDTH_PRIOR
+        value = np.log(error) + deviation @ deviation / len(X)
+        by_width = _by_log_relevance(trial, X, hidden, by_hidden) / error + 2 * deviation / WIDTH_PRIOR / len(
+            X
+        )
+        best = min(best, (value, trial), key=lambda pair: pair[0])
+        return value, np.append(by_width, by_ridge / error)
+
+    bounds = [(-6.0, 4.0)] * X.shape[1] + [tuple(np.log(RIDGES[[0, -1]]))]
+    point = np.append(np.zeros(X.shape[1]), np.log(ridge))
+    options = {"maxfun": GRADIENT_STEPS, "ftol": 1e-4}
+    with suppress(StopIteration):
+        minimize(objective, point, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    return best[1], spent
+
+
+def _by_log_relevance(
+    layer: HiddenLayer, X: np.ndarray, hidden: np.ndarray, by_hidden: np.ndarray
+) -> np.ndarray:
+    """Carry a gradient from the hidden outputs back to each feature's log relevance."""
+    if layer.form.name == "radial":
+        origin = layer.centers.mean(axis=0)
+        x, c, pull = X - origin, layer.centers - origin, by_hidden * hidden
+        squares = pull.sum(axis=1) @ x**2 - 2 * (x * (pull @ c)).sum(axis=0) + pull.sum(axis=0) @ c**2
+        return -layer.relevance * squares / X.shape[1]
+    # A feature's terms depend on its own relevance alone, so one difference gives every derivative.
+    step = 1e-4
+    above, below = (replace(layer, widths=layer.widths * np.exp(shift)) for shift in (step, -step))
+    by_term, gradient = by_hidden.reshape(len(X), len(layer.centers), -1), np.zeros(X.shape[1])
+    for start in range(0, len(X), 64):
+        rows = slice(start, start + 64)
+        gradient += (by_term[rows] * (above.terms(X[rows]) - below.terms(X[rows]))).sum(axis=(0, 1))
+    return gradient / (2 * step)

@@ -1,0 +1,80 @@
+"""The page beside a saved model: how well it did on held-out rows, and what it has learned."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from granubench.deploy.model import Model
+from granubench.report.page import render
+from granubench.report.sofpnn_figures import draw_topology
+from granubench.report.style import PALETTE, TWO_COLUMNS, embedded, figure_style, new_figure, wrapped
+
+# Past these a page is no longer read, and the model file has them all.
+MOST_GRANULES, MOST_PANELS = 60, 24
+
+
+def model_page(model: Model, file_name: str) -> str:
+    estimator, names = model.predictor.estimator, model.predictor.encoder.names
+    parts: dict[str, Any] = {"rules": None, "granules": None, "image": None}
+    with figure_style():
+        if hasattr(estimator, "networks_") and not model.about["code_folder"]:
+            figure = new_figure(TWO_COLUMNS, 3.0)
+            draw_topology(figure, estimator, names)
+            parts |= {"image": embedded(figure), "rules": estimator.rules(names, model.target)}
+            if model.classes:
+                key = "; ".join(f"{index} is {label}" for index, label in enumerate(model.classes))
+                parts["rules"] = f"Classes: {key}.\n\n{parts['rules']}"
+        elif hasattr(estimator, "hidden_layer") and not model.about["code_folder"]:
+            parts |= _granular_parts(model)
+    categorical = {model.features[c] for c, level in _encoded(model) if level is not None}
+    ranges = [
+        (name, "categories" if name in categorical else f"{low:.6g} to {high:.6g}")
+        for name, low, high in zip(model.features, model.low, model.high, strict=True)
+    ]
+    return render(
+        "model.html", about=model.about, target=model.target, file_name=file_name, ranges=ranges, **parts
+    )
+
+
+def _encoded(model: Model) -> Any:
+    return zip(model.predictor.encoder.columns, model.predictor.encoder.levels, strict=True)
+
+
+def _granular_parts(model: Model) -> dict[str, Any]:
+    estimator, names = model.predictor.estimator, model.predictor.encoder.names
+    centers, spreads = estimator.granules_in_input_units()
+    shown = np.unique(np.linspace(0, len(centers) - 1, MOST_GRANULES).round().astype(int))
+    owners = estimator.granule_classes_ if model.classes else np.arange(len(centers))
+    labels = [model.classes[owner] if model.classes else "" for owner in owners]
+    rows = [
+        [str(v + 1), labels[v], *(f"{c:.4g} ± {s:.3g}" for c, s in zip(centers[v], spreads[v], strict=True))]
+        for v in shown
+    ]
+    figure = _memberships(estimator, names, shown, owners, labels)
+    summary = {"form": estimator.form, "count": len(centers), "names": names, "rows": rows}
+    return {"granules": summary | {"panels": min(len(names), MOST_PANELS)}, "image": embedded(figure)}
+
+
+def _memberships(
+    estimator: Any, names: list[str], shown: np.ndarray, owners: np.ndarray, labels: list[str]
+) -> Figure:
+    n_panels = min(len(names), MOST_PANELS)
+    columns = min(n_panels, 3 if n_panels <= 9 else 4)
+    n_rows = -(-n_panels // columns)
+    figure = new_figure(TWO_COLUMNS, 0.4 + 1.4 * n_rows)
+    grid = np.linspace(estimator.input_min_, estimator.input_min_ + estimator.input_span_, 150)
+    grades, legend = estimator.memberships(grid), {}
+    for j in range(n_panels):
+        axes = figure.add_subplot(n_rows, columns, j + 1)
+        for v in shown:
+            (line,) = axes.plot(grid[:, j], grades[:, v, j], color=PALETTE[owners[v] % len(PALETTE)], lw=0.9)
+            legend[labels[v]] = line
+        axes.set(
+            xlabel=wrapped(names[j], 26), ylim=(0, 1.05), ylabel="membership" if j % columns == 0 else ""
+        )
+    if 1 < len(legend) <= len(PALETTE):
+        figure.legend(
+            legend.values(), [f" {wrapped(n)}" for n in legend], loc="outside upper center", ncols=4
+        )
+    return figure

@@ -1,0 +1,114 @@
+"""Which code a job runs, so that an edit reruns exactly the jobs that it can affect."""
+
+import ast
+import sys
+from functools import cache
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import granubench
+from granubench.files import digest
+from granubench.optimizers.registry import OPTIMIZERS
+
+PACKAGE = Path(granubench.__file__).parent
+# Results depend on these libraries' arithmetic, whichever of our modules calls them.
+NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+
+
+class Code(NamedTuple):
+    digest: str
+    files: tuple[Path, ...]
+
+
+@cache
+def own_code(*modules: str) -> Code:
+    """Our modules and all of ours that they import. Comments and docstrings do not count."""
+    return _code(modules, None)
+
+
+@cache
+def user_code(class_path: str, folder: Path) -> Code:
+    """A user's module, the source that it imports, and the versions of the packages that it imports."""
+    return _code((class_path,), folder)
+
+
+@cache
+def version(distribution: str) -> str:
+    return metadata.version(distribution)
+
+
+def _code(roots: tuple[str, ...], folder: Path | None) -> Code:
+    sources: dict[str, Path] = {}
+    packages: dict[str, list[str]] = {}
+    pending, seen = list(roots), set()
+    while pending:
+        name = pending.pop()
+        if name in seen:
+            continue
+        seen.add(name)
+        parent, _, leaf = name.rpartition(".")
+        if parent:
+            pending.append(parent)
+        if parent == "granubench" and leaf in granubench._EXPORTS:
+            pending.append(f"granubench.{granubench._EXPORTS[leaf]}")
+        if folder and name == "granubench.optimizers.registry":
+            pending.extend(OPTIMIZERS.values())
+        if path := _source_file(name, folder):
+            sources[name] = path
+            pending.extend(_read(path, name)[1])
+        elif folder and not parent and name not in sys.stdlib_module_names:
+            packages[name] = sorted(map(version, _distributions().get(name, [])))
+    # These only map names to modules, so that adding a name reruns nothing.
+    indexes = ("granubench", "granubench.optimizers.registry", "granubench.models.registry")
+    texts = {name: _read(path, name)[0] for name, path in sources.items() if name not in indexes}
+    return Code(digest(texts, packages), tuple(sources.values()))
+
+
+def _source_file(module: str, folder: Path | None) -> Path | None:
+    parts = module.split(".")
+    root = PACKAGE.parent if parts[0] == "granubench" else folder and _source_root(parts[0], folder)
+    if root is None:
+        return None
+    candidates = (root.joinpath(*parts, "__init__.py"), root.joinpath(*parts[:-1], f"{parts[-1]}.py"))
+    return next((path for path in candidates if path.is_file()), None)
+
+
+@cache
+def _source_root(top: str, folder: Path) -> Path | None:
+    """The folder that holds a module whose source can change: beside the study, or installed editable."""
+    if (folder / f"{top}.py").is_file() or (folder / top / "__init__.py").is_file():
+        return folder
+    try:
+        spec = None if top in sys.stdlib_module_names else find_spec(top)
+    except (ImportError, ValueError):
+        return None
+    if spec is None:
+        return None
+    location = Path(next(iter(spec.submodule_search_locations or []), spec.origin or ""))
+    return None if {"site-packages", "dist-packages"} & set(location.parts) else location.parent
+
+
+_distributions = cache(metadata.packages_distributions)
+
+
+@cache
+def _read(path: Path, module: str) -> tuple[str, list[str]]:
+    """A digest of a file's code, and every dotted name that its import statements may refer to."""
+    source = path.read_bytes()
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        return digest(source.hex()), []
+    package = module.split(".") if path.name == "__init__.py" else module.split(".")[:-1]
+    imported = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) + 1 - node.level] if node.level else []
+            imported += [".".join(filter(None, [*base, node.module, alias.name])) for alias in node.names]
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+    return digest(ast.unparse(tree)), imported

@@ -1,0 +1,50 @@
+"""Build a method's estimator."""
+
+import pkgutil
+from typing import Any
+
+from granubench.datasets.dataset import Dataset
+from granubench.models.registry import FAMILIES
+from granubench.study.method import Method
+
+# By name, so that an edit to the baselines reruns no other method.
+_BASELINES = "granubench.models.baselines"
+
+
+def build(method: Method, dataset: Dataset, random_state: int, tuned: dict[str, Any] | None = None) -> Any:
+    params = method["params"] | (tuned or {})
+    if family := FAMILIES.get(method["model"]):
+        factory = pkgutil.resolve_name(family.estimator_path(dataset.task))
+        # Validation turns the study file's 3e4 into a whole number, for one.
+        params = family.params(**params).model_dump(exclude_unset=True)
+        if method["model"] == "sofpnn":
+            params["ordered"] = dataset.series is not None
+        return factory(
+            learner=method["learner_spec"] or method["learner"], random_state=random_state, **params
+        )
+    if method["model"]:
+        estimator = pkgutil.resolve_name(f"{_BASELINES}.make_baseline")(method["model"], dataset.task, params)
+    else:
+        nested = {key: value for key, value in params.items() if "__" in key}
+        estimator = pkgutil.resolve_name(method["estimator"])(
+            **{k: params[k] for k in params if k not in nested}
+        )
+        if nested:
+            estimator.set_params(**nested)
+    if hasattr(estimator, "get_params"):
+        keys = [key for key in estimator.get_params(deep=True) if key.rpartition("__")[2] == "random_state"]
+        # Members of an ensemble must not all be given the same stream.
+        estimator.set_params(
+            **{key: (random_state + i) % 2**31 for i, key in enumerate(sorted(keys, key=len))}
+        )
+    elif hasattr(estimator, "random_state"):
+        estimator.random_state = random_state
+    return estimator
+
+
+def tuning_grid(method: Method, task: str, n_rows: int, n_features: int) -> dict[str, list[Any]]:
+    """The study's `tune`; for a baseline, on top of its own grid for what `params` leaves open."""
+    if method["estimator"] or method["model"] in FAMILIES:
+        return method["tune"]
+    grid = pkgutil.resolve_name(f"{_BASELINES}.default_grid")(method["model"], task, n_rows, n_features)
+    return {key: values for key, values in grid.items() if key not in method["params"]} | method["tune"]

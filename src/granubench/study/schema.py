@@ -1,0 +1,172 @@
+"""The study file. Its reference page is generated from these classes."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from granubench.datasets.spec import SignatureSpec, TableSpec
+from granubench.errors import unknown
+from granubench.models.registry import MODELS
+from granubench.optimizers.learner import Learner
+from granubench.strict import Section
+from granubench.study.claims import Claim, Published
+from granubench.study.metric_names import METRICS
+
+OPTIMISTIC_PROTOCOLS = ("resubstitution", "select_on_test")
+SIGNATURE_VIEWS = {"svc2004": "verification", "per_writer": "per_writer", "resubstitution": "per_writer"}
+_PROTOCOL_KEYS = {
+    "cv": {"folds"},
+    "holdout": {"test_fraction", "train_rows"},
+    "rolling": {"folds", "test_fraction", "train_rows"},
+    "resubstitution": set(),
+    "select_on_test": {"test_fraction", "train_rows"},
+    "svc2004": {"folds", "design_writers"},
+    "per_writer": {"folds"},
+}
+
+
+def _listed(given: Any) -> Any:
+    return given if isinstance(given, list) else [given]
+
+
+def _known_model(name: str) -> str:
+    if name not in MODELS:
+        raise ValueError(unknown("model", name, MODELS))
+    return name
+
+
+def _learner(given: Any) -> Any:
+    return given if isinstance(given, str) else Learner.model_validate(given)
+
+
+def _dataset(given: Any) -> Any:
+    is_signatures = isinstance(given, dict) and "signatures" in given
+    return (SignatureSpec if is_signatures else TableSpec).model_validate(given)
+
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
+
+
+class Protocol(Section):
+    """How rows are split for training and testing."""
+
+    kind: Literal["cv", "holdout", "rolling", "resubstitution", "select_on_test", "svc2004", "per_writer"]
+    """`resubstitution` and `select_on_test` copy the papers' leaks, and are labelled optimistic."""
+    folds: int = Field(5, ge=2, le=1000)
+    """For `cv`, `rolling`, `svc2004` and `per_writer`."""
+    test_fraction: float | None = Field(None, gt=0, lt=1)
+    """The share of rows held out. By default a catalogue series' customary split, and otherwise 0.3."""
+    train_rows: int | None = Field(None, ge=2)
+    """For a series: how many of the first rows train, in place of `test_fraction`."""
+    design_writers: int | None = Field(None, ge=1)
+    """For `svc2004`: also report the writers up to this number, and the others, separately."""
+
+    @model_validator(mode="after")
+    def _has_only_its_own_keys(self) -> Self:
+        if foreign := self.model_fields_set - {"kind"} - _PROTOCOL_KEYS[self.kind]:
+            raise ValueError(f"the protocol {self.kind!r} takes no key {min(foreign)!r}")
+        if self.test_fraction and self.train_rows:
+            raise ValueError("give test_fraction or train_rows, not both")
+        return self
+
+    def settings(self) -> dict[str, Any]:
+        return self.model_dump(include={"kind", *_PROTOCOL_KEYS[self.kind]})
+
+
+class MethodEntry(Section):
+    """One method, or several where `model`, `learner` or `sweep` list more than one value."""
+
+    model: Annotated[list[Annotated[str, AfterValidator(_known_model)]], BeforeValidator(_listed)] = []
+    """`rbfn`, `hen`, `sofpnn`, or a baseline: `mlp`, `svm`, `random_forest`, `gradient_boosting`, `knn`,
+    `linear`, `persistence` (series) or `dtw` (signatures). A list crosses with `learner`."""
+    learner: Annotated[
+        list[Annotated[str | Learner, BeforeValidator(_learner)]], BeforeValidator(_listed)
+    ] = []
+    """A learner's name, a learner spelled out, or a list of them. By default the model's own default."""
+    estimator: str | None = None
+    """In place of `model`: your own `module.Class`, from a file beside the study or an installed package."""
+    name: Name | None = None
+    """By default `model+learner`. `{model}`, `{learner}` and each swept `{parameter}` are filled in."""
+    params: dict[str, Any] = {}
+    """The estimator's parameters. A list here is one value."""
+    sweep: Grid = {}
+    """Lists of parameter values, each combination run as a method of its own."""
+    tune: Grid = {}
+    """Lists of parameter values, chosen among by inner validation in each training fold."""
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if bool(self.model) == bool(self.estimator):
+            raise ValueError("give either model or estimator")
+        keys = [*self.params, *self.sweep, *self.tune]
+        if repeated := [key for key in keys if keys.count(key) > 1]:
+            raise ValueError(f"{repeated[0]!r} may stand in only one of params, sweep and tune")
+        if "random_state" in keys:
+            raise ValueError("random_state is set by the study, from its seed")
+        return self
+
+
+class Experiment(Section):
+    """Methods that are compared on the same splits of the same datasets."""
+
+    datasets: Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)]
+    """Names from the catalogue or from the study's `datasets`, all of one task."""
+    methods: Annotated[list[MethodEntry], Field(min_length=1)]
+    """What is compared."""
+    protocol: Protocol = Protocol.model_validate({"kind": "cv"})
+    """By default 5-fold `cv`. A kind alone may be written as a word."""
+    seeds: int = Field(3, ge=1, le=10_000)
+    """Repetitions, each with its own splits and initial states."""
+    metric: str | None = None
+    """The metric of the tests. By default `accuracy`, `mse` or `eer_skilled`. Changing it trains nothing."""
+    control: Name | None = None
+    """A method to test the others against, in place of all pairs. Fewer tests leave Holm more power."""
+    alpha: float = Field(0.05, gt=0, lt=1)
+    """The family-wise error rate."""
+    rope: float | None = Field(None, ge=0, allow_inf_nan=False)
+    """Half the width of the region of practical equivalence: in the metric's units, or relative for errors
+    that have units. By default 0.01."""
+    description: str = ""
+    """Shown in the report."""
+
+    @field_validator("protocol", mode="before")
+    @classmethod
+    def _kind_alone(cls, given: Any) -> Any:
+        return {"kind": given} if isinstance(given, str) else given
+
+    @field_validator("metric")
+    @classmethod
+    def _is_a_metric(cls, name: str | None) -> str | None:
+        if name is not None and name not in METRICS:
+            raise ValueError(unknown("metric", name, METRICS))
+        return name
+
+
+class Study(Section):
+    """The top level of a study file."""
+
+    name: str
+    """Results go to `results/<name>/` under the working folder."""
+    experiments: Annotated[dict[Name, Experiment], Field(min_length=1)]
+    """The experiments, by name."""
+    seed: int = Field(0, ge=0)
+    """All splits and initial states derive from this and from the datasets' names."""
+    datasets: dict[Name, Annotated[TableSpec | SignatureSpec, BeforeValidator(_dataset)]] = {}
+    """Your own data, by name. Catalogue names need no entry."""
+    time_limit: float = Field(3600, gt=0, le=2_000_000)
+    """The seconds that one fit, its tuning included, may take before it is stopped."""
+    published: list[Published] = []
+    """A paper's figures, to show beside yours."""
+    claims: list[Claim] = []
+    """A paper's claims, to judge by the tests."""
+
+    @field_validator("name")
+    @classmethod
+    def _is_no_path(cls, name: str) -> str:
+        if not re.fullmatch(r"\w([\w .+-]{0,58}[\w+-])?", name):
+            raise ValueError(
+                f"{name!r} cannot name a results folder; use at most 60 letters, digits, spaces and _ . + -"
+            )
+        return name

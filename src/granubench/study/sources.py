@@ -1,0 +1,99 @@
+"""Where a study's dataset comes from, as a plan records it and a job loads it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from granubench.datasets.catalogue import catalogue
+from granubench.datasets.spec import SignatureSpec, TableSpec
+from granubench.errors import UserError
+from granubench.files import digest, read_json, sha256, slug
+from granubench.study.code_digest import Code, own_code, version
+from granubench.study.layout import DATA, Layout
+
+if TYPE_CHECKING:
+    from granubench.datasets.dataset import Dataset
+
+# Plain JSON: `name`, `view` (of signatures) and `download`; for a user's own data `spec`, `path` and
+# `sha256`; and `task`, `rows`, `features`, `classes` and `is_series`, which size and check the jobs.
+Source = dict[str, Any]
+_SIGNATURES_SIZE = {
+    "task": "classification",
+    "rows": 20_000,
+    "features": 30,
+    "classes": 2,
+    "is_series": False,
+}
+
+
+def is_signatures(name: str, spec: TableSpec | SignatureSpec | None) -> bool:
+    return isinstance(spec, SignatureSpec) if spec else catalogue()[name].is_signatures
+
+
+def describe(
+    name: str, spec: TableSpec | SignatureSpec | None, view: str | None, folder: Path, layout: Layout
+) -> tuple[str, Source]:
+    """A dataset's key and source. A table that is new is read now, so that its faults stop the study early."""
+    source: Source = {"name": name, "view": view, "download": False}
+    if spec is None:
+        entry = catalogue()[name]
+        content = entry.model_dump(mode="json")
+        source |= {key: getattr(entry, key) for key in _SIGNATURES_SIZE} | {"download": bool(entry.files)}
+    else:
+        path = folder / Path(spec.signatures if isinstance(spec, SignatureSpec) else spec.path).expanduser()
+        source |= {"spec": spec.model_dump(mode="json", exclude_unset=True), "path": str(path)}
+        source["sha256"] = content_hash(path)
+        content = spec.model_dump(mode="json", exclude={"path", "signatures"}) | {"sha256": source["sha256"]}
+    code = [loading_code(source).digest, version("scikit-learn"), version("numpy")]
+    key = f"{slug(name)}-{digest(name, content, view, code)}"
+    if view:
+        source |= _SIGNATURES_SIZE
+    elif spec:
+        known = layout.facts(key)
+        source |= (read_json(known) if known.exists() else facts(load(source)))["size"]
+    return key, source
+
+
+def loading_code(source: Source) -> Code:
+    return own_code("granubench.datasets.signatures.load" if source["view"] else "granubench.datasets.load")
+
+
+def content_hash(path: Path) -> str:
+    try:
+        if path.is_dir():
+            files = (file for file in path.rglob("*") if file.suffix.lower() == ".txt")
+            return digest({file.relative_to(path).as_posix(): sha256(file) for file in files})
+        return sha256(path)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}") from None
+
+
+def load(source: Source) -> "Dataset":
+    from granubench.datasets.download import fetch
+    from granubench.datasets.load import load_catalogued, load_table
+
+    if source["view"]:
+        from granubench.datasets.signatures.load import load_signatures
+
+        if "spec" in source:
+            return load_signatures(
+                Path(source["path"]), source["view"], SignatureSpec(**source["spec"]).genuine
+            )
+        return load_signatures(fetch(source["name"], DATA)[0], source["view"])
+    if "spec" in source:
+        return load_table(TableSpec(**source["spec"]), Path(source["path"]))
+    return load_catalogued(source["name"], DATA)
+
+
+def facts(dataset: "Dataset") -> dict[str, Any]:
+    """What the plan and the report need to know of a dataset."""
+    size = {
+        "task": dataset.task,
+        "rows": len(dataset.X),
+        "features": dataset.X.shape[1] + sum(len(levels) - 1 for levels in dataset.categories.values()),
+        "classes": len(dataset.classes),
+        "is_series": dataset.series is not None,
+    }
+    shown = {key: getattr(dataset, key) for key in ("card", "classes", "series", "target", "features")}
+    if "examples" in dataset.recipe:
+        shown["examples"] = dataset.recipe["examples"]
+    return {"size": size, "shown": shown}

@@ -1,0 +1,147 @@
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import load_diabetes, load_iris, load_wine
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
+from sklearn.utils.estimator_checks import check_estimator
+
+from granubench import HENClassifier, HENRegressor, RBFNClassifier, RBFNRegressor
+from granubench.datasets.load import load_catalogued
+from granubench.errors import UserError
+from granubench.models.granular.leave_one_out import best_ridge, error_with_gradient
+from granubench.models.granular.options import LEARNERS
+
+HEN_FORMS = ["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"]
+CLASSIFIERS = [RBFNClassifier(form) for form in ("radial", "additive", "featurewise")]
+CLASSIFIERS += [HENClassifier(form) for form in HEN_FORMS]
+REGRESSORS = [RBFNRegressor(form) for form in ("radial", "additive", "featurewise")]
+REGRESSORS += [HENRegressor(form) for form in HEN_FORMS]
+PAPER_LEARNERS = ["pinv", "gd", "ga", "jaya_pinv", "jaya", "jaya_full"]
+IRIS = load_iris(return_X_y=True)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [*CLASSIFIERS, *REGRESSORS, RBFNClassifier(learner="auto"), HENRegressor(learner="auto")],
+    ids=repr,
+)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learn_contract(estimator):
+    check_estimator(clone(estimator).set_params(budget=12 if estimator.learner == "auto" else 100))
+
+
+@pytest.mark.parametrize("estimator", [*CLASSIFIERS, *REGRESSORS], ids=repr)
+def test_every_learner_trains_every_form(estimator):
+    X, y = IRIS
+    for learner in LEARNERS:
+        model = (
+            clone(estimator).set_params(learner=learner, budget=301, n_centers=3, random_state=0).fit(X, y)
+        )
+        assert np.isfinite(model.predict(X)).all()
+        if learner not in ("pinv", "auto"):
+            assert model.n_evaluations_ == 301
+            assert model.curve_[1, -1] == pytest.approx(model.loss_, rel=1e-4)
+            assert model.curve_[1, -1] < model.curve_[1, 0] or learner.endswith("_pinv")
+
+
+@pytest.mark.parametrize("model", [RBFNClassifier, HENClassifier])
+@pytest.mark.parametrize("learner", PAPER_LEARNERS)
+def test_accuracy_floors(model, learner):
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    for loader, floor in ((load_iris, 0.93), (load_wine, 0.95)):
+        scores = cross_val_score(model(learner=learner, random_state=0), *loader(return_X_y=True), cv=folds)
+        assert scores.mean() >= (floor if learner == "jaya_pinv" else 0.88)
+
+
+@pytest.mark.parametrize("model", [RBFNClassifier, HENClassifier])
+def test_waveform_floor(model, tmp_path):
+    data = load_catalogued("waveform_generated", tmp_path)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    assert cross_val_score(model(random_state=0), data.X, data.y, cv=folds).mean() >= 0.84
+
+
+@pytest.mark.parametrize("learner", ["pinv", "jaya"])
+def test_shared_granules_give_the_same_model(learner):
+    granules = RBFNClassifier(random_state=3).granulate(*IRIS)
+    shared, alone = (
+        HENClassifier(learner=learner, budget=200, random_state=3).fit(*IRIS, granules=given)
+        for given in (granules, None)
+    )
+    assert np.array_equal(shared.decision_function(IRIS[0]), alone.decision_function(IRIS[0]))
+
+
+def test_the_default_regression_learns():
+    X, X_test, y, y_test = train_test_split(*load_diabetes(return_X_y=True), random_state=0)
+    model = RBFNRegressor(random_state=0).fit(X, y)
+    assert model.score(X_test, y_test) > 0.2
+    assert model.loss_ == pytest.approx(np.mean((model.predict(X) - y) ** 2), rel=0.02)
+
+
+@pytest.mark.parametrize("estimator", [*CLASSIFIERS, *REGRESSORS], ids=repr)
+@pytest.mark.parametrize("learner", ["jaya_pinv", "auto"])
+def test_more_centres_than_distinct_rows_and_a_constant_column(estimator, learner):
+    X = np.random.default_rng(0).random((9, 3))[np.arange(17) % 9]
+    X[:, 1] = 7
+    model = clone(estimator).set_params(learner=learner, n_centers=10, budget=100, random_state=0)
+    model.fit(X, np.arange(17) % 9 % 2)
+    assert np.isfinite(model.widths_).all() and (model.variances_ > 0).all()
+    assert np.isfinite(model.predict(np.vstack([X, 1e9 * X, -X]))).all()
+
+
+def test_scaling_makes_units_irrelevant():
+    X, y = IRIS
+    plain, shifted = (HENClassifier(learner="pinv", random_state=0).fit(Z, y) for Z in (X, 1024 * X - 4096))
+    assert shifted.decision_function(1024 * X - 4096) == pytest.approx(plain.decision_function(X), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"form": "shannon", "scale": False}, "needs inputs above 0"),
+        ({"form": "hanmann"}, "did you mean 'hanman'"),
+        ({"learner": "jaja"}, "did you mean 'jaya'"),
+        ({"budget": 0}, "budget"),
+        ({"learner": {"optimizer": "lbfgs", "searches": ["centers"]}}, "needs a gradient"),
+    ],
+)
+def test_clear_errors(params, message):
+    with pytest.raises(UserError, match=message):
+        HENClassifier(**params).fit(IRIS[0] - 3, IRIS[1])
+
+
+def test_granules_in_input_units_are_where_membership_is_one_and_a_half():
+    for model in (RBFNClassifier(), HENClassifier(), HENClassifier("mamta_hanman", gamma=1.2)):
+        model.set_params(learner="pinv", random_state=0).fit(*IRIS)
+        centers, spreads = model.granules_in_input_units()
+        assert model.memberships(centers[4:5])[0, 4] == pytest.approx(1)
+        assert model.memberships((centers + spreads)[4:5])[0, 4] == pytest.approx(0.5)
+    layer = RBFNClassifier(budget=50).fit(*IRIS).hidden_layer()
+    assert layer.memberships(layer.centers).prod(axis=2) == pytest.approx(layer(layer.centers))
+
+
+def test_leave_one_out_error_matches_refitting():
+    rng = np.random.default_rng(0)
+    hidden, y = rng.random((25, 6)), rng.random((25, 1))
+    refits = (Ridge(0.3).fit(np.delete(hidden, i, 0), np.delete(y, i)) for i in range(25))
+    expected = np.mean([(fit.predict(hidden[[i]]) - y[i]) ** 2 for i, fit in enumerate(refits)])
+    assert best_ridge(hidden, y, np.array([0.3]))[0] == pytest.approx(expected)
+    assert error_with_gradient(hidden, y, 0.3)[0] == pytest.approx(expected)
+
+
+def test_leave_one_out_gradient():
+    rng = np.random.default_rng(0)
+    hidden, direction, targets = rng.random((30, 6)), rng.normal(size=(30, 6)), np.eye(3)[np.arange(30) % 3]
+    _, by_hidden, by_ridge = error_with_gradient(hidden, targets, 0.3)
+    above, below = (
+        error_with_gradient(hidden + h * direction, targets, 0.3 * np.exp(h))[0] for h in (1e-6, -1e-6)
+    )
+    assert (by_hidden * direction).sum() + by_ridge == pytest.approx((above - below) / 2e-6, rel=1e-5)
+
+
+@pytest.mark.parametrize("model", [RBFNRegressor, HENRegressor])
+def test_auto_finds_the_input_that_matters(model):
+    X = np.random.default_rng(0).random((400, 5))
+    fitted = model(learner="auto", random_state=0).fit(X[:300], np.sin(9 * X[:300, 2]))
+    assert fitted.relevance_.argmax() == 2
+    assert fitted.score(X[300:], np.sin(9 * X[300:, 2])) > 0.99

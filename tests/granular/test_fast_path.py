@@ -1,0 +1,151 @@
+"""The compiled paths against the plain NumPy equations, and those against cases worked by hand."""
+
+import math
+
+import numpy as np
+import pytest
+from numba.core.dispatcher import Dispatcher
+from sklearn.datasets import load_diabetes, load_iris, load_wine
+from sklearn.linear_model import Ridge
+
+from granubench import compiled
+from granubench.granulation.kmeans import granulate
+from granubench.models.granular import direct, loss, table
+from granubench.models.granular.layer import Form, HiddenLayer
+from granubench.models.granular.objective import Objective
+from granubench.models.granular.readout import read_out
+
+NAMES = [
+    "radial",
+    "additive",
+    "featurewise",
+    "information",
+    "mamta_hanman",
+    "sigmoid",
+    "hanman",
+    "shannon",
+    "adaptive",
+    "hesitancy",
+]
+FORMS = [
+    *map(Form, NAMES),
+    Form("mamta_hanman", rho=5),
+    Form("sigmoid", alpha=1.5, gamma=0.8, rho=2.5),
+    Form("adaptive", alpha=2, steps=3),
+]
+RIDGE = 1e-6
+
+
+def problem(form, loader=load_iris, copies=1):
+    X, y = loader(return_X_y=True)
+    X = 1 + (X - X.min(axis=0)) / np.ptp(X, axis=0)
+    X, y = np.tile(X, (copies, 1)), np.tile(y, copies)
+    targets = y[:, None] / y.std() / 2 if loader is load_diabetes else np.eye(3)[y]
+    found = granulate(X, targets.argmax(axis=1), 12 if loader is load_diabetes else 3, seed=0)
+    layer = HiddenLayer(
+        form, found["centers"], found["variances"], np.ones(len(found["centers"])), np.ones(X.shape[1])
+    )
+    return layer, X, targets
+
+
+def reference(objective, point, X, targets):
+    """From the residuals themselves, with scikit-learn's ridge regression."""
+    layer, weights = objective.decode(point)
+    hidden = layer(X)
+    hidden = (hidden - hidden.mean(axis=0)) / np.sqrt(hidden.var(axis=0) + 1e-10)
+    if weights is None:
+        weights = (
+            Ridge(RIDGE * len(X), solver="svd").fit(hidden, targets).coef_.T.reshape(hidden.shape[1], -1)
+        )
+    residuals = targets - targets.mean(axis=0) - hidden @ weights
+    return (residuals**2).sum() / len(X) + RIDGE * (weights**2).sum()
+
+
+def box(n_variables, count=20):
+    """Random points, random corners, and the two extreme corners."""
+    rng = np.random.default_rng(1)
+    inside, corners = rng.random((count, n_variables)), rng.integers(2, size=(count // 2, n_variables))
+    return np.vstack([inside, corners, np.zeros(n_variables), np.ones(n_variables)])
+
+
+x, c, variance, s = 1.5, 1.2, 0.04, 2.0
+P = math.exp(-s * (x - c) ** 2 / (2 * variance))
+G = math.exp(-((math.sqrt(s) * abs(x - c) / math.sqrt(variance)) ** 3))
+BY_HAND = {
+    "radial": math.exp(-s * (x - c) ** 2 / variance),
+    "additive": P,
+    "featurewise": P,
+    "information": x * P,
+    "mamta_hanman": x * G,
+    "sigmoid": 1 / (1 + math.exp(-x * G)),
+    "hanman": x * math.exp(-x * P),
+    "shannon": x * math.log(x * P),
+    "adaptive": x * P * math.exp(-x * P),
+    "hesitancy": x * (1 - P * math.exp(-x * P) - (1 - P) * math.exp(-x * (1 - P))),
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_one_unit_by_hand(name):
+    layer = HiddenLayer(Form(name), np.array([[c]]), np.array([[variance]]), np.array([s]), np.ones(1))
+    assert layer(np.array([[x]])).item() == pytest.approx(BY_HAND[name], rel=1e-12)
+
+
+@pytest.mark.parametrize("form", FORMS, ids=str)
+@pytest.mark.parametrize(
+    "searches", ["weights", "widths", "widths weights", "centers widths weights", "centers"]
+)
+def test_loss_is_within_1e_4_over_the_whole_box(form, searches):
+    layer, X, targets = problem(form, copies=4)  # More than one block of rows.
+    objective = Objective(layer, X, targets, RIDGE, searches.split(), budget=10**6)
+    assert (objective.table is not None) == searches.startswith("widths")
+    points = box(objective.n_variables)
+    expected = [reference(objective, point, X, targets) for point in points]
+    assert objective(points) == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if form.name != "featurewise"], ids=str)
+@pytest.mark.parametrize("loader", [load_wine, load_diabetes])
+def test_the_table_holds_on_other_data(form, loader):
+    layer, X, targets = problem(form, loader)
+    objective = Objective(layer, X, targets, RIDGE, ["widths"], budget=30_000)
+    points = box(objective.n_variables)
+    assert objective(points) == pytest.approx([reference(objective, p, X, targets) for p in points], rel=1e-4)
+
+
+def test_the_final_network_has_the_loss_that_it_reports():
+    layer, X, targets = problem(Form("information"), copies=10)
+    network, reported = read_out(layer, X, targets, ridge=1e-12)
+    assert ((network(X) - targets) ** 2).sum() / len(X) == pytest.approx(reported, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", ["radial", "featurewise", "hanman"])
+@pytest.mark.parametrize("searches", ["weights", "widths", "widths weights"])
+@pytest.mark.parametrize("budget", [10, 10**6], ids=["direct", "table"])
+def test_gradient_matches_differences_of_the_reference(name, searches, budget):
+    layer, X, targets = problem(Form(name))
+    objective = Objective(layer, X, targets, RIDGE, searches.split(), budget)
+    rng = np.random.default_rng(2)
+    point, direction = rng.uniform(0.3, 0.9, objective.n_variables), rng.normal(size=objective.n_variables)
+    above, below = (reference(objective, point + step * direction, X, targets) for step in (1e-5, -1e-5))
+    assert objective.with_gradient(point)[1] @ direction == pytest.approx((above - below) / 2e-5, rel=2e-3)
+
+
+def test_vector_exp():
+    values = np.linspace(-200, 200, 2001)
+    assert [compiled.vector_exp(value) for value in values] == pytest.approx(np.exp(values), rel=3e-9, abs=0)
+    assert 0 <= compiled.vector_exp(-1e300) < 1e-80
+
+
+def test_kernels_have_one_signature_and_a_cache_for_each_cpu():
+    for name in ("radial", "sigmoid"):
+        layer, X, targets = problem(Form(name))
+        for searches in (["weights"], ["widths"], ["widths", "weights"]):
+            objective = Objective(layer, np.asfortranarray(X), targets, RIDGE, searches, 10**5)
+            objective(box(objective.n_variables))
+            objective.with_gradient(np.zeros(objective.n_variables))
+    found = [value for module in (direct, loss, table) for value in vars(module).values()]
+    cached = [k for k in found if isinstance(k, Dispatcher) and k.stats.cache_path]
+    assert len(cached) == 8 and all(len(kernel.signatures) <= 1 for kernel in cached)
+    assert all("kernels-" in kernel.stats.cache_path for kernel in cached)
+    assert compiled.cache_folder("znver4", "+avx2") != compiled.cache_folder("znver4", "+avx2,+avx512f")

@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+
+from granubench import OwnLoop
+from granubench.errors import UserError
+from granubench.optimizers.driver import minimize
+from granubench.optimizers.registry import OPTIMIZERS, optimizer_class
+
+CENTRE = np.array([0.3, 0.6, 0.8])
+
+
+def sphere(points):
+    return ((points - CENTRE) ** 2).sum(axis=1)
+
+
+def run(name, objective=sphere, budget=3000, seed=0, **settings):
+    optimizer = optimizer_class(name)(3, np.random.default_rng(seed), **settings)
+    return minimize(optimizer, objective, 3, budget, lambda x: (objective(x[None])[0], 2 * (x - CENTRE)))
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("budget", [1, 7, 103])
+def test_budget_is_spent_exactly(name, budget):
+    seen = []
+
+    def counting(points):
+        seen.extend(points)
+        return sphere(points)
+
+    has_gradient = name in ("gd", "lbfgs")
+    outcome = run(name, counting, budget, **({} if has_gradient else {"population": 20}))
+    assert outcome.evaluations == budget
+    assert len(seen) == ((budget + 1) // 2 if has_gradient else budget)
+    assert np.min(seen) >= 0 and np.max(seen) <= 1
+    assert outcome.loss == sphere(np.array(seen)).min()
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_finds_the_minimum_of_a_sphere(name):
+    outcome = run(name)
+    assert outcome.loss < (1e-2 if name == "random" else 1e-5)
+    assert outcome.curve[:, -1].tolist() == [3000, outcome.loss]
+    assert (np.diff(outcome.curve[1]) <= 0).all()
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_nan_never_wins(name):
+    outcome = run(name, lambda points: np.where(points[:, 0] < 0.5, np.nan, sphere(points)))
+    assert outcome.best[0] >= 0.5 and np.isfinite(outcome.curve).all()
+    with pytest.raises(FloatingPointError, match="NaN"):
+        run(name, lambda points: np.full(len(points), np.nan), 200)
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_the_seed_decides_the_search(name):
+    first, again, other = (run(name, budget=20, seed=seed).curve for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
+
+
+@pytest.mark.parametrize("transform", [lambda x: x - 5, lambda x: 1 + 0.01 * x])
+def test_genetic_selection_ignores_the_sign_and_scale_of_losses(transform):
+    assert sphere(run("ga", lambda points: transform(sphere(points))).best[None]) < 1e-5
+
+
+def test_genetic_algorithm_runs_on_a_constant_objective():
+    assert run("ga", lambda points: np.ones(len(points)), 500).loss == 1
+
+
+class Proposes:
+    def __init__(self, proposal):
+        self.proposal = proposal
+
+    def ask(self):
+        return self.proposal
+
+    def tell(self, candidates, losses):
+        self.told = candidates
+
+
+@pytest.mark.parametrize(
+    ("proposal", "message"),
+    [
+        ([], "no candidates"),
+        (np.zeros(3), r"must be \(candidates, 3\)"),
+        (np.zeros((2, 4)), r"shape \(2, 4\)"),
+        ([[0, np.nan, 0]], "NaN"),
+        ([[0, 1, 0], [1]], "not an array"),
+        (None, "shape"),
+    ],
+)
+def test_bad_proposals_get_a_clear_error(proposal, message):
+    with pytest.raises(UserError, match=f"Proposes.*{message}"):
+        minimize(Proposes(proposal), sphere, 3, 10)
+
+
+def test_proposals_are_clipped_in_a_copy():
+    optimizer = Proposes(np.array([[-1.0, np.inf, 0.5]]))
+    minimize(optimizer, sphere, 3, 2)
+    assert optimizer.told.tolist() == [[0, 1, 0.5]] and optimizer.proposal[0, 0] == -1
+
+
+def test_an_own_loop_is_stopped_even_if_it_catches_exceptions():
+    class Stubborn(OwnLoop):
+        def run(self, function):
+            for _ in range(10_000):
+                try:
+                    function(self.rng.random(self.n_variables))
+                except Exception:
+                    pytest.fail("the end of the budget looked like an error")
+
+    assert minimize(Stubborn(3, np.random.default_rng(0)), sphere, 3, 50).evaluations == 50
+
+
+def test_an_own_loop_that_evaluates_nothing_is_refused():
+    class Idle(OwnLoop):
+        def run(self, function):
+            pass
+
+    with pytest.raises(UserError, match="without calling"):
+        minimize(Idle(3, None), sphere, 3, 50)

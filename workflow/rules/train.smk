@@ -1,0 +1,37 @@
+rule compile:
+    """Compile a model's kernels once, before its training jobs fan out."""
+    output:
+        str(layout.stamp("compile", "{key}")),
+    log:
+        str(layout.log("compile", "{key}")),
+    params:
+        plan=study.plan_file,
+    priority: 1
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=15,
+    conda:
+        ENVIRONMENT
+    shell:
+        "{JOB} compile_kernels {params.plan:q} {wildcards.key:q} >{log:q} 2>&1"
+
+
+rule train:
+    """Train one method on one dataset, for a block of seeds with all their folds."""
+    input:
+        ancient(study.train_inputs),
+    output:
+        str(layout.fits("{key}")),
+    log:
+        str(layout.log("train", "{key}")),
+    params:
+        plan=study.plan_file,
+    threads: study.threads
+    resources:
+        mem_mb=study.memory,
+        runtime=study.runtime,
+    conda:
+        ENVIRONMENT
+    shell:
+        "{JOB} train {params.plan:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
