@@ -66,6 +66,7 @@ def test_errors_and_shuffling_give_the_same_sentences(read, seed):
         "Table 2\n\nData set,a,b\niris,95.5%,91 %\nwine,80.25%,82%\nAverage,87.9%,86.5%\n",
         "name,a,b\niris,**95.5** ± 1.2,91 (2)\nwine,80.25+/-3,82†\nAvg. rank,1.5,1.5\nW/T/L,1/0/1,1/0/1\n",
         ",dataset,rows,a,b,mean\n0,iris,150,95.5,91,93\n1,wine,178,80.25,82,81\n",
+        "dataset,a,b,Remarks\niris,95.5,91,checked\nwine,80.25,82,\n",
         "a,b,dataset\n95.5,91,iris\n80.25,82,wine\n",
         "dataset,method,value\niris,a,95.5\niris,b,91\nwine,a,80.25\nwine,b,82\n",
     ],
@@ -90,6 +91,10 @@ def test_an_empty_cell_is_a_loss_and_says_so(read):
     row = analysis.pair(ACROSS, "a", "b")
     assert (row["wins"], row["losses"], row["difference"]) == (1, 1, approx(0.1))
     assert "a has no complete score on NA" in verdicts(analysis).cautions[-1]
+
+
+def test_scores_on_no_known_scale_get_no_default_rope(read):
+    assert read("dataset,a,b\nx,-100,-150\ny,-200,-250\n").experiment.rope == 0
 
 
 def test_a_named_error_is_compared_by_ratio(read):

@@ -20,6 +20,7 @@ from granubench.report.style import method_colours, wrapped
 from granubench.report.table import Table, as_latex
 from granubench.report.text import markdown
 from granubench.results import Results
+from granubench.study.fits import Fit
 
 FORMULA, ODD = "=1+$x$", "[red]β é 漢\\|~^"
 SKILLS = {"rbfn+ga": 0.7, "rbfn+jaya": 0.95, "hen+ga": 0.75, "hen+jaya": 0.935, HOSTILE: 0.6, FORMULA: 0.8}
@@ -226,3 +227,35 @@ def test_long_names_are_wrapped_and_keep_their_ends():
     )
     lines = wrapped("start" + "x" * 200 + "end").split("\n")
     assert (len(lines), lines[0][:5], lines[-1][-3:]) == (3, "start", "end")
+
+
+def test_signatures_and_the_sofpnn_get_their_own_tables_and_figures(tmp_path):
+    study = Study(tmp_path)
+    study.design("sig", ["svc"], ["dtw"], "svc2004", "eer_skilled", seeds=1)["protocol"]["design_writers"] = 1
+    for writer, error in ((1, 0.02), (2, 0.06)):
+        study.score("sig", "svc", "dtw", 0, 0, {"eer_skilled": error, "frr": 2 * error}, unit=writer)
+    study.design("easy", ["svc"], ["svm"], "per_writer", seeds=1)
+    study.score("easy", "svc", "svm", 0, 0, {"accuracy": 0.99}, unit=1)
+    study.series("gas", np.arange(9.0), {"sofpnn+ga": [np.ones(9)]}, protocol="select_on_test")
+    apexes, errors = np.array([[[0.25, 0.75, np.nan], [0.1, 0.5, 0.9]]]), np.array([[3.0, 2], [2, 1]])
+    details = {
+        "apexes_hcm": apexes,
+        "apexes_minmax": apexes,
+        "training_error": errors,
+        "selection_error": errors,
+    }
+    study.store(
+        "gas", "furnace", "sofpnn+ga", [Fit(0, 0, arrays={f"detail_{k}": v for k, v in details.items()})]
+    )
+    build_report(study.write())
+    table = (tmp_path / "tables/sig-verification.md").read_text()
+    for row in (
+        "1–1 (design) | dtw | 2.00 | 4.00",
+        "the rest | dtw | 6.00 | 12.00",
+        "all | dtw | 4.00 | 8.00",
+    ):
+        assert row in table
+    assert "easier task" in (tmp_path / "tables/easy-scores.tex").read_text()
+    assert "dtw" in texts_of(tmp_path / "figures/sig-writers-svc.svg")
+    assert "0.75" in texts_of(tmp_path / "figures/gas-apexes-furnace.svg")
+    assert "test MSE" in texts_of(tmp_path / "figures/gas-generations-furnace.svg")

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from granubench.report.table import Cell, Table
-from granubench.report.tables import with_interval
+from granubench.report.tables import INTERVALS, with_interval
 from granubench.stats.audit import CONTRADICTED, NOT_RUN, SUPPORTED
 from granubench.stats.experiment import Measure
 from granubench.stats.verdicts import p_number
@@ -96,7 +96,9 @@ def _arm_text(label: str, arm: pd.DataFrame) -> str:
     first = arm.iloc[0]
     protocol = f", {first['protocol']}" if isinstance(first["protocol"], str) else ""
     method = f", method {first['our_method']}" if (arm["our_method"] != arm["method"]).any() else ""
-    return f"“{label}” is the experiment {first['experiment']}{protocol}{method}."
+    kinds = arm.dropna(subset="half_width")["over"].unique()
+    interval = f"; its interval is {' or '.join(INTERVALS[kind] for kind in kinds)}" if len(kinds) else ""
+    return f"“{label}” is the experiment {first['experiment']}{protocol}{method}{interval}."
 
 
 def _ours(measure: Measure, row: Any) -> Cell:

@@ -1,5 +1,7 @@
 """What a run prints when it ends."""
 
+import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +22,8 @@ _MOST_FAILURES = 8
 
 def plain_console() -> Console:
     """A console to which users' text is no markup."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A log that is not in UTF-8 has no α.
+        sys.stdout.reconfigure(errors="replace")
     return Console(markup=False, emoji=False, highlight=False)
 
 

@@ -46,7 +46,7 @@ def _images(analysis: Analysis, colours: dict[str, str]) -> Iterator[Image]:
             figure, caption = drawn.figure, drawn.caption
             if experiment.caveat:
                 # In the figure itself, which is pasted without its caption.
-                figure.suptitle(experiment.caveat, color="#A33B00")
+                figure.suptitle(experiment.caveat, x=0.01, ha="left", color="#A33B00")
                 figure.set_figheight(figure.get_figheight() + 0.2)
                 caption += f" ({experiment.caveat.capitalize()}.)"
             name = f"{slug(experiment.name)}-{drawn.what}"

@@ -21,7 +21,7 @@ def curves(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     experiment = analysis.experiment
     bands = {}
     for dataset in experiment.datasets:
-        found = {method: convergence(experiment.fits(dataset, method)) for method in experiment.methods}
+        found = {method: convergence(experiment.searches(dataset, method)) for method in experiment.methods}
         if any(found.values()):
             bands[dataset] = {method: band for method, band in found.items() if band}
     lines = {
@@ -30,8 +30,8 @@ def curves(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         if any(method in found for found in bands.values())
     }
     caption = (
-        "The best training loss so far, averaged over folds: the median over seeds, in a band from the best "
-        "seed to the worst. Different models may minimise different losses."
+        "The best objective so far, averaged over folds: the median over seeds, in a band from the best seed "
+        "to the worst. RBFN and HEN minimise their training loss, and the SOFPNN its selection error."
     )
     for page in pages("convergence", list(bands), height=1.9, legend=lines):
         for dataset, axes in page.panels.items():
@@ -43,7 +43,7 @@ def curves(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             axes.set_xscale("log")
             if all(band.low.min() > 0 for band in bands[dataset].values()):
                 axes.set_yscale("log")
-        label_edges(page, "evaluations", "training loss")
+        label_edges(page, "evaluations", "objective")
         yield Drawn(page.what, page.figure, caption)
 
 
@@ -78,6 +78,7 @@ def confusions(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             axes.tick_params(length=0)
             axes.spines[:].set_visible(False)
             axes.invert_yaxis()
+            axes.set_box_aspect(1)
             for (y, x), share in np.ndenumerate(shares):
                 if len(classes) <= _MOST_NUMBERED_CLASSES and share > 0:
                     text, colour = (

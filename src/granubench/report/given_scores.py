@@ -73,7 +73,7 @@ def _scale_of(rows: pd.DataFrame, lower: bool, metric: str | None) -> tuple[Meas
     advice = (
         "" if higher or known else " For errors in each dataset's own units, give --metric mse, rmse or mae."
     )
-    if most <= 1 and (least >= 0 or higher):
+    if most <= 1 and (least >= -1 or known):
         return measure, DEFAULT_ROPE, f"{opening} fractions, so one point is 0.01.{advice}"
     if least >= 0 and most <= 100:
         if higher:

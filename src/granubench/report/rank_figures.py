@@ -33,7 +33,7 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
         for method, rank in ranking.mean_ranks.items()
     ]
     label_width, row_height = text_size(labels)
-    width = ONE_COLUMN if label_width < 1.05 and count < 7 else TWO_COLUMNS
+    width = ONE_COLUMN if label_width < 0.9 and count < 7 else TWO_COLUMNS
     # With too few datasets one bar would join everything, which reads as a tie.
     spans = [] if analysis.out_of_reach else ranking.spans
     half, first_label = math.ceil(count / 2), 0.2 + 0.07 * len(spans)

@@ -14,6 +14,7 @@ from granubench.errors import UserError
 
 # What papers print around a score: 95.3%, 95.3 ± 1.2, 95.3 (2), **95.3**, 95.3†.
 _AFTER_SCORE = r"(\d)[\s\x{a0}%*†‡•◦]*((±|\+/?-|\(|\[).*)?$"
+_SCORE = re.compile(r"[*\s]*[-+−]?[.,]?\d(?!.*[^\W\d]{2})")
 _SUMMARY_ROW = re.compile(
     r"(overall|(mean|average|avg\.?|median|total|std\.?|sd)( \w+)?|ranks?|wins?|w/t/l|win/tie/loss):?",
     re.IGNORECASE,
@@ -54,10 +55,13 @@ def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
     notes += [f"The row “{name}” was skipped: a summary of the others." for name in np.array(names)[summary]]
     methods = []
     for name in table.cells:
-        is_index = name in table.unnamed and _counts_rows(_texts(table, name))
-        if name == label or is_index:
+        written = _texts(table, name)
+        if name == label or (name in table.unnamed and _counts_rows(written)):
             continue
-        if _SUMMARY_COLUMN.fullmatch(name) or _ABOUT_DATASET.fullmatch(name):
+        is_remarks = any(re.search(r"[^\W\d]{4}", cell) for cell in written) and not any(
+            map(_SCORE.match, written)
+        )
+        if is_remarks or _SUMMARY_COLUMN.fullmatch(name) or _ABOUT_DATASET.fullmatch(name):
             notes.append(f"The column “{name}” was skipped: it is not a method.")
             continue
         methods.append(name)
@@ -90,9 +94,7 @@ def _dataset_column(table: Table) -> str | None:
         return named[0]
     for name in table.cells:
         cells = [cell for cell in _texts(table, name) if cell]
-        if 2 * sum(
-            not re.match(r"[*\s]*[-+−.,]?\d", cell) or bool(re.search(r"[^\W\de]{2}", cell)) for cell in cells
-        ) > len(cells):
+        if 2 * sum(not _SCORE.match(cell) for cell in cells) > len(cells):
             return name
         if not (name in table.unnamed or _ABOUT_DATASET.fullmatch(name) or _counts_rows(cells)):
             break

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,7 +11,7 @@ import pandas as pd
 from granubench.report.text import latex, markdown
 
 # What fits on a page of the `article` class in \footnotesize, in characters and lines.
-_PAGE_WIDTH, _PAGE_LINES = 75, 46
+_PAGE_WIDTH, _PAGE_LINES = 78, 44
 _WIDEST_COLUMN = 28
 
 
@@ -36,11 +37,11 @@ class Table:
     labels: int = 1
     folded: bool = False
 
-    @property
+    @cached_property
     def cells(self) -> list[list[Cell]]:
         return [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows]
 
-    @property
+    @cached_property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers, which are set flush right."""
         columns = zip(*self.cells, strict=True)
@@ -66,31 +67,21 @@ def as_markdown(table: Table) -> str:
 
 def as_latex(table: Table) -> str:
     """One float, or several where one would run off the page."""
-    cells, numeric = table.cells, table.numeric
-    lengths = [
-        max(min(len(heading), _WIDEST_COLUMN), *(len(row[place].text + row[place].mark) for row in cells))
-        for place, heading in enumerate(table.header)
-    ]
-    limit = min(_WIDEST_COLUMN, 54 // table.labels)
-    widths = [
-        min(length, limit if place < table.labels else _WIDEST_COLUMN) for place, length in enumerate(lengths)
-    ]
+    cells, header = table.cells, [Cell(heading) for heading in table.header]
+    widths, formats = zip(*(_column(table, place) for place in range(len(header))), strict=True)
     floats: list[str] = []
-    for columns in _column_blocks(widths, table.labels):
-        wrapped = [max(lengths[c], len(table.header[c])) > widths[c] for c in columns]
-        layout = "".join(
-            f"p{{{widths[c] / 2:g}em}}" if wrap else "r" if numeric[c] else "l"
-            for c, wrap in zip(columns, wrapped, strict=True)
-        )
-        header = [Cell(table.header[c]) for c in columns]
+    for columns in _column_blocks(list(widths), table.labels):
+        layout = "".join(formats[c] if formats[c] in "lr" else f"p{{{widths[c] / 2:g}em}}" for c in columns)
+        shown = [formats[c] for c in columns]
         for rows in _row_blocks([[row[c] for c in columns] for row in cells], [widths[c] for c in columns]):
             caption = f"{table.title} (continued)." if floats else table.caption
+            label = "" if floats else f"\\label{{tab:{table.name}}}"
             lines = [
                 r"\begin{table}[!ht]\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-                f"\\caption{{{latex(caption)}}}" + ("" if floats else f"\\label{{tab:{table.name}}}"),
+                f"\\caption{{{latex(caption)}}}{label}\\smallskip",
                 f"\\begin{{tabular}}{{{layout}}}",
-                *(r"\toprule", _latex_row(header, wrapped), r"\midrule"),
-                *(_latex_row(row, wrapped) for row in rows),
+                *(r"\toprule", _latex_row([header[c] for c in columns], shown), r"\midrule"),
+                *(_latex_row(row, shown) for row in rows),
                 *(r"\bottomrule", r"\end{tabular}", r"\end{table}", ""),
             ]
             floats.append("\n".join(lines))
@@ -98,15 +89,27 @@ def as_latex(table: Table) -> str:
     return "% Needs \\usepackage{booktabs}.\n" + ("\\clearpage\n" if len(floats) > 8 else "\n").join(floats)
 
 
-def _latex_row(row: list[Cell], wrapped: list[bool]) -> str:
+def _column(table: Table, place: int) -> tuple[int, str]:
+    """A column's width in characters, and `l` or `r`, or the alignment of its text if that must wrap."""
+    heading, numeric = table.header[place], table.numeric[place]
+    longest = max(len(row[place].text + row[place].mark) for row in table.cells)
+    words = re.split(r"(?<=[ _+=,/])", heading)
+    limit = min(_WIDEST_COLUMN, 54 // table.labels) if place < table.labels else _WIDEST_COLUMN
+    width = min(limit, max(longest, min(len(heading), 14), *map(len, words)))
+    if max(longest, len(heading)) <= width:
+        return width, "r" if numeric else "l"
+    return width, r"\raggedleft" if numeric else r"\raggedright"
+
+
+def _latex_row(row: list[Cell], formats: list[str]) -> str:
     written = []
-    for cell, wrap in zip(row, wrapped, strict=True):
+    for cell, alignment in zip(row, formats, strict=True):
         text = latex(re.sub(r"^-(?=\d)", "−", cell.text))
         text = (f"\\textbf{{{text}}}" if cell.bold else text) + latex(cell.mark)
-        if wrap:
-            text = "\\raggedright " + re.sub(r"(\\_|[+=,/])", r"\1\\allowbreak{}", text)
+        if alignment not in "lr":
+            text = f"{alignment} " + re.sub(r"(\\_|[+=,/])", r"\1\\allowbreak{}", text)
         written.append(text)
-    return " & ".join(written) + (r" \tabularnewline" if wrapped[-1] else r" \\")
+    return " & ".join(written) + (r" \\" if formats[-1] in "lr" else r" \tabularnewline")
 
 
 def _column_blocks(widths: list[int], labels: int) -> list[list[int]]:

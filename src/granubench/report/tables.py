@@ -15,10 +15,10 @@ from granubench.stats.stored import tuned_values
 from granubench.stats.summaries import spread_of, verification_by_writers
 from granubench.stats.verdicts import p_number, p_text, rope_text
 
-_INTERVALS = {
+INTERVALS = {
     "splits": "corrected for overlapping training sets",
     "writers": "over writers",
-    "seeds": "over seeds, which shows only the optimiser's variation",
+    "seeds": "over seeds (the optimiser's variation only)",
 }
 _PAIR_HEADER = ["A", "B", "A − B", "win/tie/loss", "p", "Holm p", "P(A)", "P(ROPE)", "P(B)", "verdict"]
 _VERDICTS = {"a_better": "A is better", "b_better": "B is better", "out_of_reach": "too few datasets"}
@@ -38,7 +38,7 @@ def interval_text(analysis: Analysis) -> str:
     """Such as "95% interval over writers", or nothing where there is one score a cell."""
     kinds = analysis.summary.dropna(subset="half_width").groupby("over", sort=False)["dataset"].unique()
     ways = [
-        _INTERVALS[kind] + (f" ({', '.join(names)})" if len(kinds) > 1 else "")
+        INTERVALS[kind] + (f" ({', '.join(names)})" if len(kinds) > 1 else "")
         for kind, names in kinds.items()
     ]
     return f"{100 * (1 - analysis.experiment.alpha):g}% interval {', or '.join(ways)}" if ways else ""
@@ -152,8 +152,10 @@ def _ranks(analysis: Analysis) -> Table | None:
     data = data.assign(**{f"friedman_{key}": value for key, value in test._asdict().items()})
     caption = (
         f"Over {len(analysis.means)} datasets; 1 is best. Friedman χ² = {test.chi2:.2f} with ties corrected, "
-        f"{p_text(test.p)} ({test.how}). {analysis.out_of_reach or ''}"
-    ).strip()
+        f"{p_text(test.p)} ({test.how})."
+    )
+    if analysis.out_of_reach:
+        caption += " The datasets are too few to tell which pairs differ."
     rows = [[method, f"{rank:.2f}"] for method, rank in ranking.mean_ranks.items()]
     parts = (["method", "mean rank"], rows, data.assign(nemenyi_cd=ranking.nemenyi))
     return _table(analysis.experiment, "ranks", "Mean ranks", caption, *parts, folded=True)
@@ -256,7 +258,9 @@ def _objective(analysis: Analysis) -> Table:
     data = spread_of(analysis.experiment, "loss").drop(columns="mean")
     columns = ["best", "median", "worst", "sd", "fits"]
     rows = _by_cell(data, columns, lambda value: "–" if np.isnan(value) else f"{value:.4g}")
-    caption = "The training loss at the end of the search, over the fits that finished. Lower is better."
+    caption = (
+        "What each model minimised, at the end of its search, over the fits that finished. Lower is better."
+    )
     parts = (["dataset", "method", "best", "median", "worst", "SD", "fits"], rows, data)
     return _table(analysis.experiment, "objective", "Final objective", caption, *parts, labels=2, folded=True)
 

@@ -16,8 +16,8 @@ from granubench.study.claims import Claim, Published
 
 CLAIM_COLUMNS = [
     *("kind", "number", "claim", "source", "dataset", "method", "metric", "published", "arm", "experiment"),
-    *("our_method", "protocol", "optimistic", "ours", "half_width", "median_seed", "failed", "against"),
-    *("difference", "p_adjusted", "p_rope", "verdict", "evidence", "note"),
+    *("our_method", "protocol", "optimistic", "ours", "half_width", "over", "median_seed", "failed"),
+    *("against", "difference", "p_adjusted", "p_rope", "verdict", "evidence", "note"),
 ]
 SUPPORTED, CONTRADICTED, UNDECIDED, NOT_RUN = "supported", "contradicted", "not decidable", "not run"
 
@@ -60,7 +60,7 @@ def _context(experiment: Experiment) -> Row:
 
 
 def _ours(summary: Row, published: float) -> Row:
-    kept = {key: summary[key] for key in ("half_width", "median_seed", "failed")}
+    kept = {key: summary[key] for key in ("half_width", "over", "median_seed", "failed")}
     return kept | {"ours": summary["mean"], "difference": summary["mean"] - published, "verdict": ""}
 
 

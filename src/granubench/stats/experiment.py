@@ -1,8 +1,8 @@
 """One experiment's scores and design, as the statistics see them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -75,6 +75,8 @@ class Experiment:
     scores: pd.DataFrame
     measure: Measure
     fits: Callable[[str, str], list[Fit]] = field(default=lambda dataset, method: [])
+    _splits: dict[tuple[str, str], pd.DataFrame] = field(default_factory=dict, init=False)
+    _searches: dict[tuple[str, str], list[Fit]] = field(default_factory=dict, init=False)
 
     @property
     def methods(self) -> list[str]:
@@ -163,6 +165,15 @@ class Experiment:
         sizes = pd.concat([self.rows(dataset, name), self.rows(dataset, f"trivial_{name}")])
         return table, float(sizes["n_test"].mean() / sizes["n_train"].mean())
 
+    def searches(self, dataset: str, method: str) -> list[Fit]:
+        """The fits without their predictions: small enough to keep, so that each file is read once."""
+        if (dataset, method) not in self._searches:
+            self._searches[dataset, method] = [
+                replace(fit, arrays={name: array for name, array in fit.arrays.items() if name == "curve"})
+                for fit in self.fits(dataset, method)
+            ]
+        return self._searches[dataset, method]
+
     def failed(self, dataset: str) -> set[str]:
         rows = self.rows(dataset, "failed")
         return set(rows["method"][rows["value"] > 0])
@@ -170,10 +181,6 @@ class Experiment:
     @cached_property
     def _groups(self) -> dict[Any, pd.DataFrame]:
         return dict(iter(self.scores.groupby(["dataset", "metric"])))
-
-    @cached_property
-    def _splits(self) -> dict[tuple[str, str], pd.DataFrame]:
-        return {}
 
 
 def experiments_of(results: Results) -> list[Experiment]:
@@ -185,7 +192,7 @@ def experiments_of(results: Results) -> list[Experiment]:
             design,
             scores[scores["experiment"] == name],
             Measure.named(design["metric"]),
-            lru_cache(maxsize=32)(partial(results.fits, name)),
+            partial(results.fits, name),
         )
         for name, design in results.provenance["experiments"].items()
     ]

@@ -85,7 +85,7 @@ def tuned_values(experiment: Experiment, dataset: str) -> pd.DataFrame:
     for method in experiment.methods:
         counts = Counter(
             (parameter, value if isinstance(value, str) else json.dumps(value))
-            for fit in experiment.fits(dataset, method)
+            for fit in experiment.searches(dataset, method)
             for parameter, value in (fit.info.get("chosen") or {}).items()
         )
         order = sorted(counts, key=lambda choice: (choice[0], -counts[choice], choice[1]))
