@@ -82,8 +82,10 @@ class Results:
         return [fit for name in files for fit in read_fits(self.folder / name) if fit.seed < design["seeds"]]
 
     def _table(self, name: str) -> pd.DataFrame:
-        converters = dict.fromkeys(_TEXT_COLUMNS, str)
         try:
-            return pd.read_csv(self.folder / name, converters=converters, float_precision="round_trip")
+            columns = pd.read_csv(self.folder / name, nrows=0).columns
+            gaps = {column: [""] for column in columns if column not in _TEXT_COLUMNS}
+            text = dict.fromkeys(_TEXT_COLUMNS, str)
+            return pd.read_csv(self.folder / name, dtype=text, keep_default_na=False, na_values=gaps)
         except FileNotFoundError:
             raise UserError(f"{self.folder} has no {name}") from None

@@ -4,15 +4,15 @@ rule compile:
         str(layout.stamp("compile", "{key}")),
     log:
         str(layout.log("compile", "{key}")),
-    params:
-        plan=study.plan_file,
     priority: 1
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
         mem_mb=1500,
         runtime=15,
-    conda:
-        ENVIRONMENT
+    params:
+        plan=study.plan_file,
     shell:
         "{JOB} compile_kernels {params.plan:q} {wildcards.key:q} >{log:q} 2>&1"
 
@@ -25,13 +25,13 @@ rule train:
         str(layout.fits("{key}")),
     log:
         str(layout.log("train", "{key}")),
-    params:
-        plan=study.plan_file,
+    conda:
+        ENVIRONMENT
     threads: study.threads
     resources:
         mem_mb=study.memory,
         runtime=study.runtime,
-    conda:
-        ENVIRONMENT
+    params:
+        plan=study.plan_file,
     shell:
         "{JOB} train {params.plan:q} {wildcards.key:q} {threads} >{log:q} 2>&1"

@@ -28,7 +28,7 @@ def draw_det(figure: Figure, fits_by_method: dict[str, list[Fit]], colours: dict
                 scores, kind, writer = pooled_tests(fits)
                 rows = np.isin(kind, (GENUINE, forgery))
                 _, far, frr = error_curve(scores[rows], kind[rows] == GENUINE, writer[rows])
-                axes.plot(*_along_ties(far, frr), color=colours[method], label=_plain(method))
+                axes.plot(*_along_ties(far, frr), color=colours[method], label=method)
         axes.plot(_DET_LIMITS, _DET_LIMITS, color="0.6", linewidth=0.6, linestyle=":")
         axes.set_xscale("function", functions=scale)
         axes.set_yscale("function", functions=scale)
@@ -50,7 +50,7 @@ def draw_eer_by_writer(figure: Figure, scores: pd.DataFrame, colours: dict[str, 
     axes.vlines(places, table.min(axis=1), table.max(axis=1), color="0.8", linewidth=0.8, zorder=1)
     for index, method in enumerate(table.columns):
         style: dict[str, Any] = {"color": colours[method], "markersize": 4, "markerfacecolor": "none"}
-        axes.plot(places, table[method], _MARKERS[index % len(_MARKERS)], label=_plain(method), **style)
+        axes.plot(places, table[method], _MARKERS[index % len(_MARKERS)], label=method, **style)
     step = 1 + (len(table) - 1) // _MAX_WRITER_LABELS or 1
     axes.set_xticks(places[::step], table.index[::step], fontsize="x-small", rotation=90)
     axes.yaxis.set_major_formatter(PercentFormatter(1, symbol=""))
@@ -81,8 +81,3 @@ def _legend(figure: Figure, lines: list[Any]) -> None:
     if lines:
         labels = [line.get_label() for line in lines]
         figure.legend(lines, labels, loc="outside right upper", frameon=False)
-
-
-def _plain(name: str) -> str:
-    """A user's name for a method is not mathtext."""
-    return name.replace("$", r"\$")

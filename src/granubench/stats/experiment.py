@@ -185,7 +185,6 @@ class Experiment:
 
 def experiments_of(results: Results) -> list[Experiment]:
     scores = results.scores.astype({"value": float, "n_train": float, "n_test": float, "unit": object})
-    scores = scores.fillna({"unit": ""})
     return [
         Experiment(
             name,

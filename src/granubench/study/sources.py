@@ -1,5 +1,7 @@
 """Where a study's dataset comes from, as a plan records it and a job loads it."""
 
+import hashlib
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,27 +63,37 @@ def content_hash(path: Path) -> str:
     try:
         if path.is_dir():
             files = (file for file in path.rglob("*") if file.suffix.lower() == ".txt")
-            return digest({file.relative_to(path).as_posix(): sha256(file) for file in files})
+            listing = sorted(f"{sha256(file)}  {file.relative_to(path).as_posix()}\n" for file in files)
+            return hashlib.sha256("".join(listing).encode(errors="replace")).hexdigest()
         return sha256(path)
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}") from None
 
 
 def load(source: Source) -> "Dataset":
-    from granubench.datasets.download import fetch
     from granubench.datasets.load import load_catalogued, load_table
 
     if source["view"]:
-        from granubench.datasets.signatures.load import load_signatures
-
-        if "spec" in source:
-            return load_signatures(
-                Path(source["path"]), source["view"], SignatureSpec(**source["spec"]).genuine
-            )
-        return load_signatures(fetch(source["name"], DATA)[0], source["view"])
+        return _load_signatures(source)
     if "spec" in source:
         return load_table(TableSpec(**source["spec"]), Path(source["path"]))
     return load_catalogued(source["name"], DATA)
+
+
+def _load_signatures(source: Source) -> "Dataset":
+    from granubench.datasets.download import fetch
+    from granubench.datasets.signatures.load import load_signatures
+
+    if "spec" in source:
+        path = Path(source["path"])
+        dataset = load_signatures(path, source["view"], SignatureSpec(**source["spec"]).genuine)
+        origin = {"source": path.name, "sha256": source["sha256"]}
+    else:
+        entry, path = catalogue()[source["name"]], fetch(source["name"], DATA)[0]
+        dataset = load_signatures(path, source["view"])
+        origin = {"source": path.name, "sha256": entry.files[path.name]}
+        origin |= entry.model_dump(include={"title", "licence", "citation"})
+    return replace(dataset, card=origin | dataset.card)
 
 
 def facts(dataset: "Dataset") -> dict[str, Any]:

@@ -114,7 +114,4 @@ def _folds(fold_of_row: np.ndarray, folds: int) -> list[Rows]:
 def _rolling(n_rows: int, n_train: int, folds: int, gap: int) -> list[Rows]:
     """Consecutive test blocks, each trained on all that was known when it began."""
     edges = np.linspace(n_train, n_rows, folds + 1).round().astype(int)
-    return [
-        (np.arange(start - gap), np.arange(start, stop))
-        for start, stop in pairwise(edges)
-    ]
+    return [(np.arange(start - gap), np.arange(start, stop)) for start, stop in pairwise(edges)]

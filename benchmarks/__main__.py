@@ -1,0 +1,82 @@
+"""`python -m benchmarks PEERS_PYTHON [PART...]` measures, and with no part named rewrites docs/speed.md."""
+
+import os
+import sys
+import tempfile
+from datetime import date
+from pathlib import Path
+
+from granubench.jobs.__main__ import THREAD_VARIABLES
+
+os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
+
+from benchmarks import granular, signatures, sofpnn, workflow
+from benchmarks.timing import Row, run_process
+from granubench.study.provenance import environment
+from tools.blocks import replace_block
+
+
+def compile_times() -> list[Row]:
+    rows = []
+    for package, models in (("granular", "RBFN and HEN"), ("sofpnn", "the SOFPNN")):
+        command = [sys.executable, "-c", f"from granubench.models.{package}.warm import warm; warm()"]
+        with tempfile.TemporaryDirectory() as cache:
+            cold, warm = (run_process(command, NUMBA_CACHE_DIR=cache)["cpu"] for _ in range(2))
+        rows.append(
+            {
+                "work": f"Compiling the kernels of {models}, once for each CPU model",
+                "ours_seconds": cold - warm,
+            }
+        )
+    return rows
+
+
+def as_markdown(rows: list[Row]) -> str:
+    def number(value: float | None, unit: str = "") -> str:
+        return "" if value is None else (f"{value:,.0f}" if value >= 100 else f"{value:#.3g}") + unit
+
+    lines = [
+        "| work | against | ours | theirs | ratio | target | loss, ours / theirs | note |",
+        "|---" * 8 + "|",
+    ]
+    for row in rows:
+        times = (number(row.get(key), " s") for key in ("ours_seconds", "peer_seconds"))
+        losses = " / ".join(
+            number(row[key]) for key in ("ours_loss", "peer_loss") if row.get(key) is not None
+        )
+        cells = [
+            row["work"],
+            row.get("against"),
+            *times,
+            number(row.get("ratio"), "×"),
+            row.get("target"),
+            losses,
+        ]
+        lines.append("| " + " | ".join(cell or "" for cell in [*cells, row.get("note")]) + " |")
+    return "\n".join(lines)
+
+
+def main(peers_python: str, *wanted: str) -> None:
+    peers = Path(peers_python).absolute()
+    parts = {
+        "granular": lambda: granular.measure(peers),
+        "sofpnn": sofpnn.measure,
+        "signatures": lambda: signatures.measure(peers),
+        "workflow": lambda: workflow.measure(with_default_study=not wanted),
+        "compile": compile_times,
+    }
+    rows = []
+    for name in wanted or parts:
+        print(f"Measuring: {name}", file=sys.stderr, flush=True)
+        rows += parts[name]()
+    about = environment()
+    versions = ", ".join(
+        f"{name} {about['versions'][name]}" for name in ("python", "numpy", "numba", "scikit-learn")
+    )
+    text = f"Measured on {date.today()}: {about['machine']}, {os.cpu_count()} cores; {versions}.\n\n{as_markdown(rows)}"
+    print(text)
+    if not wanted:
+        replace_block(Path("docs/speed.md"), "benchmarks", text)
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,130 @@
+"""RBFN and HEN against EvoRBF, against mealpy with a NumPy loss, and against themselves on more rows."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+
+from benchmarks.timing import Row, cpu_seconds, row, run_process
+from granubench import HENClassifier, RBFNClassifier
+from granubench.compiled import vector_exp
+from granubench.datasets.load import load_catalogued
+from granubench.models.granular.objective import Objective
+from granubench.models.granular.warm import warm
+from granubench.optimizers.driver import minimize
+from granubench.optimizers.jaya import Jaya
+
+BUDGET = 30_000
+MODELS = {"rbfn": RBFNClassifier, "hen": HENClassifier}
+# The method, the dataset, the peer, the evaluations on which the peer is timed, and the target.
+CONTESTS = [
+    ("rbfn+jaya_pinv", "iris", "evorbf", 3000, "≥ 100×"),
+    ("rbfn+jaya_pinv", "waveform", "evorbf", 500, "≥ 600×"),
+    ("hen+jaya_pinv", "waveform", "mealpy", 1000, "≥ 200×"),
+    ("hen+jaya", "waveform", "mealpy", 1000, "≥ 200×"),
+    ("hen+jaya_full", "waveform", "mealpy", 1000, "≥ 8×"),
+    ("rbfn+jaya_full", "waveform", "mealpy", 3000, "≥ 2×"),
+    ("rbfn+jaya_pinv", "letter", "evorbf", 100, "≥ 100×, under 2 GB"),
+]
+FIT = """
+from benchmarks.granular import MODELS, rows_of
+MODELS[{model!r}](random_state=0).fit(*rows_of({dataset!r}, {n_rows}))
+"""
+
+
+def measure(peers_python: Path) -> list[Row]:
+    warm()
+    return [*(_contest(peers_python, *contest) for contest in CONTESTS), *_more_rows()]
+
+
+def rows_of(name: str, n_rows: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """A dataset, or as many rows as are asked for, drawn from it with a little noise."""
+    data = load_catalogued(name, Path("data"))
+    if n_rows is None:
+        return data.X, data.y
+    rng = np.random.default_rng(0)
+    drawn = rng.integers(len(data.y), size=n_rows)
+    return data.X[drawn] + rng.normal(0, 0.1, (n_rows, data.X.shape[1])), data.y[drawn]
+
+
+def _contest(peers_python: Path, method: str, dataset: str, peer: str, evaluations: int, target: str) -> Row:
+    model, learner = method.split("+")
+    X, y = rows_of(dataset)
+    estimator = MODELS[model](learner=learner, random_state=0)
+    is_long = learner == "jaya_full" or dataset == "letter"
+    ours = cpu_seconds(lambda: estimator.fit(X, y), 3 if is_long else 7)
+    with tempfile.TemporaryDirectory() as folder:
+        problem = Path(folder) / "problem.npz"
+        np.savez(problem, X=_scaled(X), y=y, **estimator.granulate(X, y))
+        script = Path(__file__).parent / "peers" / "networks.py"
+        command = [peers_python, script, problem, "evorbf" if peer == "evorbf" else method, str(evaluations)]
+        theirs = json.loads(
+            subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()[-1]
+        )
+    early = np.interp(evaluations, *estimator.curve_)
+    note = f"Peer timed on {evaluations:,} evaluations and scaled; our loss by then was {early:.3f}."
+    if dataset == "letter":
+        note += f" Peak memory {_peak_mb(model, dataset, None):,.0f} MB."
+    if learner == "jaya_full":
+        n_exp = BUDGET * len(X) * (estimator.centers_.size if model == "hen" else len(estimator.centers_))
+        best = _exp_rate()
+        note += (
+            f" {n_exp / ours / best:.0%} of this CPU's vector `exp` rate, {best / 1e9:.1f} billion a second."
+        )
+    against = "EvoRBF" if peer == "evorbf" else "mealpy + NumPy"
+    work = f"`{method}` on {dataset}, {len(estimator.centers_)} units"
+    losses = {"ours_loss": estimator.loss_, "peer_loss": theirs["loss"]}
+    return row(work, against, ours, theirs["seconds"], target, note, **losses)
+
+
+def _scaled(X: np.ndarray) -> np.ndarray:
+    return 1 + (X - X.min(axis=0)) / np.ptp(X, axis=0)
+
+
+@numba.njit(fastmath=True)
+def _exp_loop(values: np.ndarray, out: np.ndarray, repeats: int) -> None:
+    for _ in range(repeats):
+        for i in range(values.size):
+            out[i] = vector_exp(values[i])
+
+
+def _exp_rate() -> float:
+    """Exponentials a second in a loop that does nothing else: ours or NumPy's, whichever is quicker."""
+    values, out = np.linspace(-9, 0, 2048), np.empty(2048)
+    ours = cpu_seconds(lambda: _exp_loop(values, out, 20_000))
+    numpys = cpu_seconds(lambda: [np.exp(values, out=out) for _ in range(20_000)])
+    return 2048 * 20_000 / min(ours, numpys)
+
+
+def _peak_mb(model: str, dataset: str, n_rows: int | None) -> float:
+    return run_process([sys.executable, "-c", FIT.format(model=model, dataset=dataset, n_rows=n_rows)])["mb"]
+
+
+def _set_up_and_search(n_rows: int) -> tuple[float, float]:
+    X, y = rows_of("waveform", n_rows)
+    layer = HENClassifier(learner="pinv", random_state=0).fit(X, y).hidden_layer()
+    arguments: Any = (layer, _scaled(X), np.eye(3)[y], 1e-6, ["widths"], BUDGET)
+    objective, rng = Objective(*arguments), np.random.default_rng(0)
+    search = cpu_seconds(lambda: minimize(Jaya(9, rng), objective, 9, BUDGET), 9)
+    return cpu_seconds(lambda: Objective(*arguments)), search
+
+
+def _more_rows() -> list[Row]:
+    small, large = _set_up_and_search(5000), _set_up_and_search(50_000)
+    peaks = " and ".join(f"{_peak_mb('hen', 'waveform', n):,.0f} MB at {n:,} rows" for n in (50_000, 500_000))
+    return [
+        row("HEN's search at 50,000 rows", "at 5,000", large[1], small[1], "≤ 1.2×"),
+        row(
+            "Its set-up at 50,000 rows",
+            "at 5,000",
+            large[0],
+            small[0],
+            "≤ 11×",
+            f"A whole fit peaks at {peaks}.",
+        ),
+    ]

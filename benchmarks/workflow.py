@@ -1,0 +1,97 @@
+"""What the workflow costs: a job's start, a second core, a large plan, and predicting many rows."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.timing import Row, row, run_process
+from granubench.datasets.catalogue import catalogue
+from granubench.study.study_file import pipeline_folder
+
+GRANUBENCH = [sys.executable, "-m", "granubench"]
+IMPORTS = "import numpy, numba, sklearn"
+
+
+def measure(with_default_study: bool) -> list[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        rows = [*_fixed_cost(folder), _dry_run(folder), _predict(folder)]
+        return [*rows, _second_core(folder)] if with_default_study else rows
+
+
+def _write_study(folder: Path, name: str, experiment: dict, **more: object) -> str:
+    (folder / f"{name}.yaml").write_text(json.dumps({"name": name, "experiments": {"e": experiment}, **more}))
+    return f"{name}.yaml"
+
+
+def _fixed_cost(folder: Path) -> list[Row]:
+    methods = [{"model": "rbfn", "learner": ["pinv", "jaya_pinv"], "params": {"budget": 10}}]
+    study = _write_study(
+        folder, "job", {"datasets": "iris", "protocol": "holdout", "seeds": 1, "methods": methods}
+    )
+    run_process([*GRANUBENCH, "run", study], folder)
+    (plan,) = (folder / "results" / "job" / ".work" / "plans").iterdir()
+    rows = []
+    for key, job in json.loads(plan.read_text())["fits"].items():
+        commands = (
+            [sys.executable, "-m", "granubench.jobs", "train", plan, key],
+            [sys.executable, "-c", IMPORTS],
+        )
+        runs = [[run_process(command, folder)["cpu"] for command in commands] for _ in range(9)]
+        ours, imports = map(median, zip(*runs, strict=True))
+        work = f"A training job of one trivial `{job['method']['learner']}` fit"
+        rows.append(row(work, "importing NumPy, Numba and scikit-learn", ours, imports, "≤ 1.3×"))
+    return rows
+
+
+def _dry_run(folder: Path) -> Row:
+    names = [name for name, entry in catalogue().items() if entry.task == "classification"][:20]
+    methods = [{"model": "hen", "sweep": {"budget": list(range(1000, 1025))}}]
+    design = {"datasets": names, "protocol": {"kind": "cv", "folds": 10}, "seeds": 10, "methods": methods}
+    command = [*GRANUBENCH, "run", _write_study(folder, "large", design), "--dry-run"]
+    seconds = median(run_process(command, folder)["wall"] for _ in range(3))
+    return {
+        "work": "Dry run of 20 datasets × 25 methods × 10 × 10 CV",
+        "ours_seconds": seconds,
+        "target": "seconds",
+    }
+
+
+def _predict(folder: Path) -> Row:
+    frame = pd.DataFrame(np.random.default_rng(0).random((1_000_000, 10)).round(4)).add_prefix("x")
+    frame.assign(label=np.where(frame.x0 > frame.x1, "a", "b"))[:1000].to_csv(
+        folder / "train.csv", index=False
+    )
+    own = {"own": {"path": "train.csv", "target": "label"}}
+    study = _write_study(folder, "many", {"datasets": "own", "methods": [{"model": "hen"}]}, datasets=own)
+    run_process(
+        [*GRANUBENCH, "fit", study, "--dataset=own", "--method=hen+jaya_pinv", "--out=m.model"], folder
+    )
+    runs = []
+    for n_rows in (100_000, 1_000_000):
+        frame[:n_rows].to_csv(folder / "new.csv", index=False)
+        runs.append(run_process([*GRANUBENCH, "predict", "m.model", "new.csv", "--out=out.csv"], folder))
+    note = f"Ten inputs, from CSV to CSV, one run. Peak memory {runs[1]['mb']:,.0f} MB."
+    work = "`granubench predict` on 1,000,000 rows"
+    return row(work, "on 100,000", runs[1]["cpu"], runs[0]["cpu"], "≤ 10×, under 1 GB", note)
+
+
+def _second_core(folder: Path) -> Row:
+    walls = {}
+    for cores in ("1", "2"):
+        (folder / cores).mkdir()
+        command = [*GRANUBENCH, "run", pipeline_folder() / "config.yaml", "--cores", cores]
+        walls[cores] = run_process(command, folder / cores)["wall"]
+    return row(
+        "The default study on 2 cores",
+        "on 1 core",
+        walls["2"],
+        walls["1"],
+        "≥ 1.8×",
+        "Wall time, one run each.",
+    )

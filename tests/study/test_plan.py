@@ -1,0 +1,118 @@
+"""A job reruns exactly when its key changes, so these tests compare keys."""
+
+import json
+import shutil
+import sys
+
+import pytest
+from commands import ROOT, call, write_study
+from sklearn.datasets import load_iris
+
+from granubench.study import code_digest
+from granubench.study.design import read_design
+from granubench.study.layout import Layout
+from granubench.study.plan import make_plan
+
+RBFN, HEN = {"model": "rbfn", "learner": "jaya"}, {"model": "hen", "learner": "ga"}
+
+
+def plan(folder, methods, **options):
+    for function in (code_digest.user_code, code_digest._read, code_digest.version):
+        function.cache_clear()
+    return make_plan(read_design(write_study(folder, methods, **options)))
+
+
+def changed(before, after):
+    return {key.rpartition("/")[0].rpartition("-")[0] for key in after["fits"].keys() - before["fits"].keys()}
+
+
+def test_additions_and_parameters_touch_only_their_own_jobs(tmp_path):
+    before = plan(tmp_path, [RBFN, HEN])
+    assert len(before["folds"]) == 1, "both models share their granules"
+    assert changed(before, plan(tmp_path, [{"model": "svm"}, HEN, RBFN])) == {"iris/svm"}
+    assert changed(before, plan(tmp_path, [RBFN, HEN], datasets=["wine", "iris"])) == {
+        "wine/rbfn+jaya",
+        "wine/hen+ga",
+    }
+    assert changed(before, plan(tmp_path, [RBFN, HEN | {"params": {"budget": 9}}])) == {"iris/hen+ga"}
+    assert not changed(before, plan(tmp_path, [RBFN | {"name": "new"}, HEN], metric="roc_auc", control="new"))
+    assert len(changed(before, plan(tmp_path, [RBFN, HEN], top={"seed": 1}))) == 2
+    assert len(changed(before, plan(tmp_path, [RBFN, HEN], protocol="holdout"))) == 2
+
+
+def test_more_seeds_keep_finished_blocks(tmp_path):
+    (first,) = plan(tmp_path, [RBFN], seeds=3)["fits"]
+    Layout("s").fits(first).parent.mkdir(parents=True)
+    Layout("s").fits(first).touch()
+    blocks = [key.rpartition("/")[2] for key in plan(tmp_path, [RBFN], seeds=10)["fits"]]
+    assert blocks == ["seeds-0-2", "seeds-3-7", "seeds-8-9"]
+    assert list(plan(tmp_path, [RBFN], seeds=2)["fits"]) == [first]
+
+
+def test_one_edited_cell_reruns_one_dataset(tmp_path):
+    frame, options = load_iris(as_frame=True).frame, {"own": {"own": {"path": "d.csv", "target": "target"}}}
+    frame.to_csv(tmp_path / "d.csv", index=False)
+    before = plan(tmp_path, [RBFN], datasets=["iris", "own"], **options)
+    frame.iloc[7, 1] += 0.1
+    frame.to_csv(tmp_path / "d.csv", index=False)
+    assert changed(before, plan(tmp_path, [RBFN], datasets=["iris", "own"], **options)) == {"own/rbfn+jaya"}
+
+
+def test_users_code_and_what_it_imports_rerun_only_its_fits(tmp_path, monkeypatch):
+    (tmp_path / "parts").mkdir()
+    files = {
+        "mine.py": "from parts import base\nclass Model(base.Base): pass\n",
+        "parts/__init__.py": "",
+        "parts/base.py": "import yaml\nclass Base:\n    def fit(self):\n        from .deep import X\n",
+        "parts/deep.py": "X = 1\n",
+        "search.py": "class Search:\n    def __init__(self, n, rng): pass\n    ask = tell = None\n",
+        "unrelated.py": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    methods = [RBFN, {"estimator": "mine.Model"}, {"model": "hen", "learner": {"optimizer": "search.Search"}}]
+
+    def after_adding(name, text):
+        before = plan(tmp_path, methods)
+        (tmp_path / name).write_text(files[name] + text)
+        return changed(before, plan(tmp_path, methods))
+
+    assert after_adding("parts/deep.py", "X = 2\n") == {"iris/estimator"}
+    assert after_adding("search.py", "Y = 2\n") == {"iris/hen"}
+    assert after_adding("mine.py", "# A comment.\n") == after_adding("unrelated.py", "Z = 1\n") == set()
+    before, real = plan(tmp_path, methods), code_digest.metadata.version
+    monkeypatch.setattr(
+        code_digest.metadata, "version", lambda name: "99" if name == "PyYAML" else real(name)
+    )
+    assert changed(before, plan(tmp_path, methods)) == {"iris/estimator"}
+    code_digest.version.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("file", "refitted", "stamps_changed"),
+    [
+        ("models/granular/layer.py", {"iris/rbfn+jaya", "iris/hen+ga"}, [True, True]),
+        ("optimizers/genetic.py", {"iris/hen+ga"}, [True, True]),
+        ("models/baselines.py", {"iris/svm"}, [True, True]),
+        ("study/metrics.py", set(), [True, True]),
+        ("report/score_figures.py", set(), [False, True]),
+    ],
+)
+def test_our_own_source(tmp_path, file, refitted, stamps_changed):
+    shutil.copytree(ROOT / "src", tmp_path / "src")
+    write_study(tmp_path, [RBFN, HEN, {"model": "svm"}])
+    script = (
+        "import json, pathlib; from granubench.study import design, plan;"
+        "p = plan.make_plan(design.read_design(pathlib.Path('study.yaml')));"
+        "print(json.dumps({'fits': p['fits'], 'stamps': plan.stamp_digests(p)}))"
+    )
+
+    def planned():
+        return json.loads(call(tmp_path, sys.executable, "-c", script, PYTHONPATH="src"))
+
+    before = planned()
+    with (tmp_path / "src" / "granubench" / file).open("a") as source:
+        source.write("EDITED = True\n")
+    after = planned()
+    assert changed(before, after) == refitted
+    assert [old != new for old, new in zip(before["stamps"], after["stamps"], strict=True)] == stamps_changed

@@ -1,0 +1,164 @@
+import os
+import signal
+import subprocess
+from contextlib import suppress
+
+import pandas as pd
+import pytest
+from commands import GRANUBENCH, TO_SCORES, fit_files, granubench, run, scores, wait_for, write_study
+
+from granubench import Results
+
+# It imports no scikit-learn, which keeps these many jobs quick.
+MODELS = """
+import errno, os, signal, time
+from pathlib import Path
+import numpy as np
+
+class Model:
+    def __init__(self, does="well"):
+        self.does = does
+
+    def fit(self, X, y):
+        with open(f"fits-{self.does}", "a") as count:
+            count.write(".")
+        is_mended = Path("mended").exists()
+        if self.does == "raises":
+            raise ValueError("no good")
+        if self.does == "segfaults":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        if self.does == "exits":
+            os._exit(3)
+        if self.does == "hangs" and not is_mended:
+            time.sleep(600)
+        if self.does == "is killed" and Path("fits-is killed").stat().st_size == 1:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self.does == "kills its job" and not is_mended:
+            os.kill(os.getppid(), signal.SIGKILL)
+            time.sleep(600)
+        if self.does == "fills the disk" and not is_mended:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        while self.does == "waits" and not Path("mended").exists():
+            time.sleep(0.02)
+        self.X, self.y = X, y
+
+    def predict(self, X):
+        nearest = self.y[((X[:, None] - self.X) ** 2).sum(axis=2).argmin(axis=1)]
+        return nearest * np.nan if self.does == "gives NaN" else nearest
+"""
+
+
+def behaving(*ways):
+    return [{"name": "{does}", "estimator": "models.Model", "sweep": {"does": list(ways)}}]
+
+
+def start(folder):
+    command = [*GRANUBENCH, "run", "study.yaml", "--cores", "2"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    # A test runner in the background may have SIGINT ignored, which a terminal does not.
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **quiet,
+    )
+
+
+def test_failures_are_recorded_and_those_that_may_pass_are_retried(tmp_path):
+    lasting = {
+        "raises": "ValueError: no good",
+        "gives NaN": "NaN",
+        "segfaults": "SIGSEGV",
+        "exits": "status 3",
+    }
+    passing = {
+        "hangs": "time limit",
+        "is killed": "signal 9",
+        "fills the disk": "No space",
+        "kills its job": "killed",
+    }
+    (tmp_path / "models.py").write_text(MODELS)
+    write_study(tmp_path, behaving("well", *lasting, *passing), top={"time_limit": 3})
+    run(tmp_path, status=1)
+    results = Results(tmp_path / "results/s")
+    for method, cause in (lasting | passing).items():
+        rows = results.failures[results.failures.method == method]
+        assert len(rows) == (1 if method == "is killed" else 2)
+        assert rows.cause.str.contains(cause).all() and (rows.will_retry == (method in passing)).all()
+        assert cause in (tmp_path / "results/s/report.html").read_text()
+    assert set(results.scores.query("metric == 'accuracy'").method) == {"well", "is killed"}
+    assert results.scores.query("metric == 'trivial_accuracy'").value.between(0.3, 0.36).all()
+    assert len(fit_files(tmp_path)) == 1 + len(lasting)
+
+    (tmp_path / "mended").touch()
+    run(tmp_path, status=1)
+    assert set(Results(tmp_path / "results/s").failures.method) == set(lasting)
+    counts = {way: (tmp_path / f"fits-{way}").stat().st_size for way in ("well", "raises", "is killed")}
+    assert counts == {"well": 2, "raises": 2, "is killed": 3}
+    run(tmp_path, status=1)
+
+
+def test_kills_at_many_moments_lose_nothing(tmp_path):
+    calm, stormy = tmp_path / "calm", tmp_path / "stormy"
+    for folder in (calm, stormy):
+        folder.mkdir()
+        (folder / "models.py").write_text(MODELS)
+        write_study(
+            folder, [*behaving("well", "waits"), {"model": "hen", "params": {"budget": 500}}], seeds=2
+        )
+    (calm / "mended").touch()
+    run(calm, *TO_SCORES)
+
+    def exists(pattern):
+        return lambda: any(stormy.glob(pattern))
+
+    def stop(when, number, send=os.killpg):
+        process = start(stormy)
+        wait_for(when, process)
+        send(process.pid, number)
+        assert process.wait(120) != 0
+        return process.pid
+
+    stop(exists("results/s/.work/plans/*.json"), signal.SIGKILL)
+    stop(exists("results/s/.work/datasets/*.npz"), signal.SIGKILL)
+    stop(exists("results/s/.work/folds/*.npz"), signal.SIGKILL)
+    stop(exists("fits-waits"), signal.SIGINT)
+    assert not (stormy / "results/s/failures.csv").exists(), "an interruption is no failure"
+    (stormy / "fits-waits").unlink()
+    orphans = stop(lambda: exists("fits-waits")() and fit_files(stormy), signal.SIGKILL, send=os.kill)
+    finished = fit_files(stormy)
+    (stormy / "mended").touch()
+    stop(exists("results/s/scores.csv"), signal.SIGKILL)
+    stop(exists("results/s/figures/*"), signal.SIGKILL)
+    with suppress(ProcessLookupError):
+        os.killpg(orphans, signal.SIGKILL)
+    run(stormy)
+    pd.testing.assert_frame_equal(scores(stormy), scores(calm))
+    assert fit_files(stormy).items() >= finished.items()
+    assert Results(stormy / "results/s").failures.empty
+
+
+@pytest.mark.parametrize("edited", ["study.yaml", "models.py"])
+def test_a_second_run_is_refused_and_an_edit_mixes_nothing(tmp_path, edited):
+    (tmp_path / "models.py").write_text(MODELS)
+    write_study(tmp_path, behaving("waits"))
+    process = start(tmp_path)
+    try:
+        wait_for((tmp_path / "fits-waits").exists, process)
+        if edited == "study.yaml":
+            assert "Another granubench command" in run(tmp_path, status=2)
+            assert "Another granubench command" in granubench(tmp_path, "prune", "study.yaml", status=1)
+            write_study(tmp_path, behaving("raises"), seeds=4)
+        else:
+            (tmp_path / "models.py").write_text(MODELS + "EDITED = True\n")
+    finally:
+        (tmp_path / "mended").touch()
+        status = process.wait(120)
+    results = Results(tmp_path / "results/s")
+    if edited == "study.yaml":
+        assert status == 0 and set(results.scores.method) == {"waits"}
+        assert "raises" not in results.provenance["study_text"]
+    else:
+        assert status == 1 and not fit_files(tmp_path)
+        assert results.failures.cause.str.contains("models.py changed").all()

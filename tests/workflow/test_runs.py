@@ -1,0 +1,149 @@
+"""Whole runs through Snakemake."""
+
+import json
+import shutil
+import sys
+
+import pandas as pd
+from commands import ROOT, TO_SCORES, call, fit_files, granubench, run, scores, write_study
+from sklearn.datasets import load_iris
+from synthetic_signatures import write_signatures
+
+from granubench import Results
+
+HEN = {"model": "hen", "learner": "jaya", "params": {"budget": 200}}
+SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+
+
+def test_a_study_from_first_run_to_prune(tmp_path):
+    frame, own = load_iris(as_frame=True).frame, {"own": {"path": "d.csv", "target": "target"}}
+    frame.to_csv(tmp_path / "d.csv", index=False)
+    write_study(tmp_path, [HEN, {"model": "rbfn", "learner": "pinv"}], ["wine", "own"], own)
+    snakemake = [*SNAKEMAKE, "--cores", "2", "--configfile", "study.yaml"]
+    output, results = call(tmp_path, *snakemake), tmp_path / "results" / "s"
+    assert "hen+jaya" in output and "results/s/report.html" in output
+    assert [path.name for path in (tmp_path / "results").iterdir()] == ["s"], "config.yaml was merged in"
+    first, files = scores(tmp_path), fit_files(tmp_path)
+    assert ",".join(first) == (
+        "experiment,dataset,protocol,optimistic,method,model,learner,seed,fold,unit,n_train,n_test,metric,value"
+    )
+    assert first.query("method == 'hen+jaya' and metric == 'evaluations'").value.tolist() == [200] * 4
+    assert len(files) == 4 and len(Results(results).comparisons)
+    call(tmp_path, *snakemake, "--report", "snakemake.html")
+    assert "report.html" in (tmp_path / "snakemake.html").read_text()
+
+    shutil.rmtree(tmp_path / ".snakemake")
+    assert "Nothing to be done" in run(tmp_path)
+
+    old_hash = Results(results).provenance["experiments"]["e"]["datasets"]["own"]["card"]["sha256"]
+    (tmp_path / "d.csv").rename(tmp_path / "original.csv")
+    frame.replace({5.1: 5.15}).to_csv(tmp_path / "d.csv", index=False)
+    shutil.rmtree(results / ".work")
+    run(tmp_path, *TO_SCORES)
+    new = fit_files(tmp_path)
+    assert new.items() > files.items() and {path.parts[-3] for path in new.keys() - files.keys()} == {"own"}
+    assert Results(results).provenance["experiments"]["e"]["datasets"]["own"]["card"]["sha256"] != old_hash
+
+    (tmp_path / "original.csv").replace(tmp_path / "d.csv")
+    run(tmp_path, *TO_SCORES)
+    assert fit_files(tmp_path) == new, "going back trains nothing, and superseded fits stay"
+    pd.testing.assert_frame_equal(scores(tmp_path), first)
+    assert "Would delete 2 superseded" in granubench(tmp_path, "prune", "study.yaml", "--dry-run")
+    assert fit_files(tmp_path) == new
+    granubench(tmp_path, "prune", "study.yaml")
+    assert fit_files(tmp_path) == files
+
+    elsewhere = tmp_path / "another machine"
+    shutil.copytree(results, elsewhere / "results" / "s", ignore=shutil.ignore_patterns(".work", "figures"))
+    shutil.copy(tmp_path / "study.yaml", elsewhere)
+    call(elsewhere, *SNAKEMAKE, "figures", "--cores", "1", "--configfile", "study.yaml")
+    drawn = list((results / "figures").iterdir())
+    redrawn = [elsewhere / path.relative_to(tmp_path) for path in drawn]
+    assert drawn and [path.read_bytes() for path in redrawn] == [path.read_bytes() for path in drawn]
+
+
+def test_scores_depend_on_neither_cores_nor_order_nor_blocks(tmp_path):
+    methods = [HEN, {"model": "random_forest", "params": {"n_estimators": 3, "max_features": 1}}]
+    one, four = tmp_path / "one", tmp_path / "four"
+    for folder in (one, four):
+        folder.mkdir()
+    write_study(one, methods, seeds=1)
+    run(one, *TO_SCORES)
+    first_block = fit_files(one)
+    write_study(one, methods, seeds=2)
+    granubench(one, "run", "study.yaml", "--cores", "1", *TO_SCORES)
+    assert fit_files(one).items() > first_block.items()
+    write_study(four, methods[::-1], seeds=2)
+    granubench(four, "run", "study.yaml", "--cores", "4", "--set-threads", "train=3", *TO_SCORES)
+    a, b = (
+        scores(folder).set_index(["method", "seed", "fold", "metric"]).value.sort_index()
+        for folder in (one, four)
+    )
+    assert a.equals(b) and a["hen+jaya", 0, 0, "loss"] != a["hen+jaya", 1, 0, "loss"]
+
+
+def test_a_failed_download_leaves_the_rest_and_is_tried_again(tmp_path, mirror):
+    def experiment(dataset):
+        return {"datasets": [dataset], "seeds": 1, "methods": [{"model": ["rbfn", "hen"], "learner": "pinv"}]}
+
+    claim = {"text": "HEN wins", "experiment": "far", "method": "hen+pinv", "beats": "rbfn+pinv"}
+    study = {
+        "name": "s",
+        "experiments": {"near": experiment("iris"), "far": experiment("seeds")},
+        "claims": [claim],
+    }
+    (tmp_path / "study.yaml").write_text(json.dumps(study))
+    run(tmp_path, "--only", "near", *TO_SCORES)
+    assert Results(tmp_path / "results/s").provenance["not_run"] == ["far"]
+    assert "seeds_dataset.txt" in run(tmp_path, status=1)
+    results = Results(tmp_path / "results/s")
+    assert set(results.scores.dataset) == {"iris"} and results.failures.dataset.tolist() == ["seeds"]
+    assert set(results.claims.verdict) == {"not run"}
+    granubench(tmp_path, "fetch", "study.yaml", "--to", "copy", GRANUBENCH_MIRROR=str(mirror))
+    run(tmp_path, "--only", "far", *TO_SCORES, GRANUBENCH_MIRROR=str(tmp_path / "copy"))
+    assert set(scores(tmp_path).dataset) == {"iris", "seeds"}
+
+
+def test_signatures_and_series_under_their_protocols(tmp_path):
+    write_signatures(tmp_path / "pens", writers=4)
+    rbfn, sofpnn = {"model": "rbfn", "learner": "pinv"}, {"model": "sofpnn", "params": {"generations": 2}}
+    experiments = {
+        "verify": {
+            "datasets": "pens",
+            "protocol": {"kind": "svc2004", "folds": 2},
+            "methods": [rbfn, {"model": "dtw"}],
+        },
+        "easy": {"datasets": "pens", "protocol": {"kind": "per_writer", "folds": 2}, "methods": [rbfn]},
+        "seen": {"datasets": "pens", "protocol": "resubstitution", "methods": [rbfn]},
+        "leaky": {"datasets": "mackey_glass", "protocol": "select_on_test", "methods": [sofpnn]},
+        "roll": {
+            "datasets": "mackey_glass",
+            "protocol": "rolling",
+            "methods": [sofpnn, {"model": "persistence"}],
+        },
+    }
+    study = {"name": "s", "datasets": {"pens": {"signatures": "pens"}}}
+    study["experiments"] = {name: design | {"seeds": 1} for name, design in experiments.items()}
+    (tmp_path / "study.yaml").write_text(json.dumps(study))
+    run(tmp_path)
+    results = Results(tmp_path / "results/s")
+    assert set(results.scores.query("optimistic").experiment) == {"seen", "leaky"}
+    assert not {"seen", "leaky"} & set(results.comparisons.dropna(subset="p").experiment)
+    eer = results.scores.query("metric == 'eer_skilled'")
+    assert sorted(eer.unit) == sorted("1234" * 2) and eer.value.mean() < 0.4
+    assert set(results.scores.query("experiment == 'seen'").n_test) == {40}
+
+
+def test_a_bad_study_is_refused_before_any_job(tmp_path):
+    write_study(tmp_path, [{"model": "hem"}])
+    assert "did you mean 'hen'" in run(tmp_path, status=2)
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_large_plan_is_a_thousand_jobs(tmp_path):
+    load_iris(as_frame=True).frame.to_csv(tmp_path / "d.csv", index=False)
+    own = {f"d{i}": {"path": "d.csv", "target": "target"} for i in range(20)}
+    methods = [{"model": "hen", "sweep": {"budget": list(range(100, 125))}}]
+    write_study(tmp_path, methods, own, own, protocol={"kind": "cv", "folds": 10}, seeds=10)
+    assert ["train", "1000"] in [line.split() for line in run(tmp_path, "--dry-run").splitlines()]
+    assert not (tmp_path / "results").exists()

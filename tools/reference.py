@@ -1,0 +1,58 @@
+"""Write the keys of docs/study-file.md from the schema."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from granubench.datasets.spec import SignatureSpec, TableSpec
+from granubench.models.granular.options import HENParams, RBFNParams
+from granubench.models.sofpnn.options import Params
+from granubench.optimizers.learner import Learner
+from granubench.study.claims import Arm, Claim, Published
+from granubench.study.schema import Experiment, MethodEntry, Protocol, Study
+from tools.blocks import with_block
+
+PAGE = Path("docs/study-file.md")
+SECTIONS: dict[str, type[BaseModel]] = {
+    "Top level": Study,
+    "An experiment": Experiment,
+    "`protocol`": Protocol,
+    "A method": MethodEntry,
+    "A learner, spelled out": Learner,
+    "`params` of `rbfn`": RBFNParams,
+    "`params` of `hen`": HENParams,
+    "`params` of `sofpnn`": Params,
+    "A table under `datasets`": TableSpec,
+    "Signatures under `datasets`": SignatureSpec,
+    "An entry of `published`": Published,
+    "An arm of `published`": Arm,
+    "An entry of `claims`": Claim,
+}
+
+
+def section(title: str, model: type[BaseModel]) -> str:
+    lines = [f"### {title}", "", "| key | default | meaning |", "|---|---|---|"]
+    for name, field in model.model_fields.items():
+        default = field.default
+        if field.is_required():
+            shown = "required"
+        elif default is None or isinstance(default, BaseModel) or default in ([], {}, (), ""):
+            shown = ""
+        else:
+            shown = f"`{default if isinstance(default, str) else json.dumps(default)}`"
+        meaning = " ".join((field.description or "").split()).replace("|", r"\|")
+        choices = [value for value in getattr(field.annotation, "__args__", ()) if isinstance(value, str)]
+        if len(choices) > 2 and not all(choice in meaning for choice in choices):
+            meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
+        lines.append(f"| `{name}` | {shown} | {meaning} |")
+    return "\n".join(lines)
+
+
+def refreshed(page: Path) -> str:
+    keys = "\n\n".join(section(*entry) for entry in SECTIONS.items())
+    return with_block(page.read_text(encoding="utf-8"), "keys", keys)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(refreshed(PAGE), encoding="utf-8")
