@@ -1,14 +1,10 @@
-"""granubench: fetch → prepare → split and granulate → train → collect → compare and report.
+# granubench: fetch -> prepare -> split and granulate -> train -> collect -> compare and report.
+# `snakemake --cores N` runs config.yaml, and `--configfile STUDY.yaml` runs your study in its place.
 
-`snakemake --cores N` runs config.yaml, and `--configfile STUDY.yaml` runs your study in its place.
-"""
-
-from granubench.jobs.run import PYTHON, Run
+from granubench.jobs.run import Run
 
 study = Run(workflow)
 layout = study.layout
-JOB = f"{PYTHON} -m granubench.jobs"
-ENVIRONMENT = workflow.basedir + "/environment.yml"
 
 
 include: "workflow/rules/data.smk"

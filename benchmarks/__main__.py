@@ -73,7 +73,8 @@ def main(peers_python: str, *wanted: str) -> None:
     versions = ", ".join(
         f"{name} {about['versions'][name]}" for name in ("python", "numpy", "numba", "scikit-learn")
     )
-    text = f"Measured on {date.today()}: {about['machine']}, {os.cpu_count()} cores; {versions}.\n\n{as_markdown(rows)}"
+    machine = f"{about['machine']}, {os.cpu_count()} cores"
+    text = f"Measured on {date.today()}: {machine}; {versions}.\n\n{as_markdown(rows)}"
     print(text)
     if not wanted:
         replace_block(Path("docs/speed.md"), "benchmarks", text)

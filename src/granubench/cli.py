@@ -236,9 +236,7 @@ def prune(
         else:
             delete(paths)
     verb = "Would delete" if dry_run else "Deleted"
-    print(
-        f"{verb} {len(fits)} superseded fit files and {len(paths) - len(fits)} work files ({megabytes:.1f} MB)."
-    )
+    print(f"{verb} {len(fits)} superseded fits and {len(paths) - len(fits)} work files ({megabytes:.1f} MB).")
 
 
 def main() -> None:

@@ -24,9 +24,14 @@ QUICK = {"mlp": {"max_iter": 15}, "random_forest": {"n_estimators": 5}, "gradien
 
 def method(model=None, learner=None, tune=None, estimator=None, **params):
     params = QUICK.get(model, {}) | params
-    return dict(
-        model=model, learner=learner, learner_spec=None, estimator=estimator, params=params, tune=tune or {}
-    )
+    return {
+        "model": model,
+        "learner": learner,
+        "learner_spec": None,
+        "estimator": estimator,
+        "params": params,
+        "tune": tune or {},
+    }
 
 
 EVERY_KIND = [

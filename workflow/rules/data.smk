@@ -1,17 +1,17 @@
 rule fetch:
-    """Download a catalogue dataset into data/. Compute nodes may have no network, so this runs locally."""
-    localrule: True
-    retries: 0
     output:
         str(layout.stamp("fetch", "{key}")),
     log:
         str(layout.log("fetch", "{key}")),
-    params:
-        plan=study.plan_file,
+    retries: 0
+    """Download a catalogue dataset into data/. Compute nodes may have no network, so this runs locally."""
+    localrule: True
     conda:
-        ENVIRONMENT
+        "../../environment.yml"
+    params:
+        job=study.command("fetch"),
     shell:
-        "{JOB} fetch {params.plan:q} {wildcards.key:q} >{log:q}"
+        "{params.job:q} {wildcards.key:q} >{log:q}"
 
 
 rule prepare:
@@ -23,16 +23,16 @@ rule prepare:
         str(layout.facts("{key}")),
     log:
         str(layout.log("prepare", "{key}")),
-    params:
-        plan=study.plan_file,
+    conda:
+        "../../environment.yml"
     threads: 1
     resources:
         mem_mb=study.memory,
         runtime=study.runtime,
-    conda:
-        ENVIRONMENT
+    params:
+        job=study.command("prepare"),
     shell:
-        "{JOB} prepare {params.plan:q} {wildcards.key:q} >{log:q} 2>&1"
+        "{params.job:q} {wildcards.key:q} >{log:q} 2>&1"
 
 
 rule granulate:
@@ -43,13 +43,13 @@ rule granulate:
         str(layout.folds("{key}")),
     log:
         str(layout.log("granulate", "{key}")),
-    params:
-        plan=study.plan_file,
+    conda:
+        "../../environment.yml"
     threads: 1
     resources:
         mem_mb=study.memory,
         runtime=study.runtime,
-    conda:
-        ENVIRONMENT
+    params:
+        job=study.command("granulate"),
     shell:
-        "{JOB} granulate {params.plan:q} {wildcards.key:q} >{log:q} 2>&1"
+        "{params.job:q} {wildcards.key:q} >{log:q} 2>&1"

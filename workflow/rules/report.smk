@@ -9,17 +9,17 @@ rule collect:
         report(str(layout.results / "provenance.json"), category="Scores"),
     log:
         str(layout.log("collect", "last")),
-    params:
-        plan=study.plan_file,
-        key=study.scores_key,
+    conda:
+        "../../environment.yml"
     threads: 1
     resources:
         mem_mb=study.report_memory,
         runtime=study.report_runtime,
-    conda:
-        ENVIRONMENT
+    params:
+        job=study.command("collect"),
+        key=study.scores_key,
     shell:
-        "{JOB} collect {params.plan:q} {params.key} >{log:q} 2>&1"
+        "{params.job:q} {params.key} >{log:q} 2>&1"
 
 
 rule report:
@@ -32,44 +32,46 @@ rule report:
         report(str(layout.results / "report.html"), category="Verdicts"),
     log:
         str(layout.log("report", "last")),
-    params:
-        plan=study.plan_file,
-        key=study.report_key,
+    conda:
+        "../../environment.yml"
     threads: 1
     resources:
         mem_mb=study.report_memory,
         runtime=study.report_runtime,
-    conda:
-        ENVIRONMENT
+    params:
+        job=study.command("report"),
+        key=study.report_key,
     shell:
-        "{JOB} report {params.plan:q} {params.key} >{log:q} 2>&1"
+        "{params.job:q} {params.key} >{log:q} 2>&1"
 
 
 rule status:
-    """Make the exit status say whether any fit failed."""
-    localrule: True
-    retries: 0
     input:
         rules.report.output,
     output:
         str(layout.stamp("status", study.report_key)),
     log:
         str(layout.log("status", "last")),
-    params:
-        plan=study.plan_file,
-        key=study.report_key,
+    retries: 0
+    """Make the exit status say whether any fit failed."""
+    localrule: True
     conda:
-        ENVIRONMENT
+        "../../environment.yml"
+    params:
+        job=study.command("status"),
+        key=study.report_key,
     shell:
-        "{JOB} status {params.plan:q} {params.key} >{log:q} 2>&1"
+        "{params.job:q} {params.key} >{log:q} 2>&1"
 
 
 rule figures:
+    log:
+        str(layout.log("figures", "last")),
     """Redraw the tables, figures and report from stored results, with no data and no training."""
     localrule: True
-    params:
-        plan=study.plan_file,
     conda:
-        ENVIRONMENT
+        "../../environment.yml"
+    params:
+        job=study.command("report"),
     shell:
-        "{JOB} report {params.plan:q} ''"
+        "{params.job:q} '' >{log:q}"

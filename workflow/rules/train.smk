@@ -6,15 +6,15 @@ rule compile:
         str(layout.log("compile", "{key}")),
     priority: 1
     conda:
-        ENVIRONMENT
+        "../../environment.yml"
     threads: 1
     resources:
         mem_mb=1500,
         runtime=15,
     params:
-        plan=study.plan_file,
+        job=study.command("compile_kernels"),
     shell:
-        "{JOB} compile_kernels {params.plan:q} {wildcards.key:q} >{log:q} 2>&1"
+        "{params.job:q} {wildcards.key:q} >{log:q} 2>&1"
 
 
 rule train:
@@ -26,12 +26,12 @@ rule train:
     log:
         str(layout.log("train", "{key}")),
     conda:
-        ENVIRONMENT
+        "../../environment.yml"
     threads: study.threads
     resources:
         mem_mb=study.memory,
         runtime=study.runtime,
     params:
-        plan=study.plan_file,
+        job=study.command("train"),
     shell:
-        "{JOB} train {params.plan:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
+        "{params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"

@@ -2,10 +2,10 @@
 
 import logging
 import os
-import shlex
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
@@ -29,8 +29,6 @@ from granubench.study.study_file import (
 )
 
 PLAN_VARIABLE = "GRANUBENCH_PLAN"
-# -P keeps a user's `random.py` in the working folder from standing in for the real one.
-PYTHON = f"{shlex.quote(sys.executable)} -P"
 
 
 class Run:
@@ -69,6 +67,11 @@ class Run:
         if named:
             return locate(named[0])
         return Path(os.environ.get(STUDY_VARIABLE) or pipeline_folder() / "config.yaml")
+
+    def command(self, stage: str) -> Callable[[Any], list[str]]:
+        """How a rule starts its job. As a function, Snakemake does not look for wildcards in it."""
+        # -P keeps a user's `random.py` in the working folder from standing in for the real one.
+        return lambda wildcards: [sys.executable, "-P", "-m", "granubench.jobs", stage, self.plan_file]
 
     def prepare_inputs(self, wildcards: Any) -> list[str]:
         source = self.plan["datasets"][wildcards.key]
@@ -146,9 +149,7 @@ class Run:
             return
         if self.plan["fits"] and not self.layout.stamp("report", self.report_key).exists():
             for stage in ("collect", "report"):
-                if subprocess.call(
-                    [sys.executable, "-P", "-m", "granubench.jobs", stage, self.plan_file, ""]
-                ):
+                if subprocess.call([*self.command(stage)(None), ""]):
                     return
         self.summarise()
 

@@ -8,7 +8,7 @@ from granubench.study.plan import Plan
 
 
 def superseded(plan: Plan) -> list[Path]:
-    """Fits that neither the plan nor the last report lists, with work files and the remains of killed jobs."""
+    """Fits that neither the plan nor the last report lists, with work files and what killed jobs left."""
     layout = Layout(plan["name"])
     used = {path(key) for key in plan["fits"] for path in (layout.fits, layout.pending)}
     used |= {path(key) for key in plan["datasets"] for path in (layout.dataset, layout.facts)}

@@ -34,7 +34,7 @@ def is_signatures(name: str, spec: TableSpec | SignatureSpec | None) -> bool:
 def describe(
     name: str, spec: TableSpec | SignatureSpec | None, view: str | None, folder: Path, layout: Layout
 ) -> tuple[str, Source]:
-    """A dataset's key and source. A table that is new is read now, so that its faults stop the study early."""
+    """A dataset's key and source. A table that is new is read now, so its faults stop the study early."""
     source: Source = {"name": name, "view": view, "download": False}
     if spec is None:
         entry = catalogue()[name]
