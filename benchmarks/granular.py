@@ -94,8 +94,8 @@ def _exp_loop(values: np.ndarray, out: np.ndarray, repeats: int) -> None:
 
 
 def _exp_rate() -> float:
-    """Exponentials a second in a loop that does nothing else: ours or NumPy's, whichever is quicker."""
-    values, out = np.linspace(-9, 0, 2048), np.empty(2048)
+    """Single-precision exponentials a second in a bare loop: ours or NumPy's, whichever is quicker."""
+    values, out = np.linspace(-9, 0, 2048, dtype=np.float32), np.empty(2048, dtype=np.float32)
     ours = cpu_seconds(lambda: _exp_loop(values, out, 20_000))
     numpys = cpu_seconds(lambda: [np.exp(values, out=out) for _ in range(20_000)])
     return 2048 * 20_000 / min(ours, numpys)

@@ -1,7 +1,9 @@
 """What all benchmarks share."""
 
+import json
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,6 +11,13 @@ from statistics import median
 from typing import Any
 
 Row = dict[str, Any]
+LAUNCHER = """
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+wall, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(json.dumps({"wall": wall, "cpu": usage.ru_utime + usage.ru_stime, "mb": usage.ru_maxrss / 1024}))
+"""
 
 
 def cpu_seconds(work: Callable[[], Any], repeats: int = 5) -> float:
@@ -23,14 +32,9 @@ def cpu_seconds(work: Callable[[], Any], repeats: int = 5) -> float:
 
 def run_process(command: Sequence[Any], folder: Path | None = None, **variables: str) -> dict[str, float]:
     """The wall and CPU seconds of a command with its children, and the peak memory of the largest."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(list(map(str, command)), cwd=folder, env=os.environ | variables, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    wall = time.perf_counter() - start
-    return {"wall": wall, "cpu": usage.ru_utime + usage.ru_stime, "mb": usage.ru_maxrss / 1024}
+    # A child's peak memory starts from its parent's, so a small process stands between.
+    launched = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+    return json.loads(subprocess.check_output(launched, cwd=folder, env=os.environ | variables))
 
 
 def row(work: str, against: str, ours: float, peer: float, target: str, note: str = "", **more: Any) -> Row:

@@ -2,7 +2,7 @@
 
 Numba's cache notices edits to a kernel's own file alone, and two processes that add different
 variants of one kernel at the same moment can mix them up. So a kernel has one signature, calls only
-kernels of its own file or of this one, and each CPU model has a cache folder of its own.
+kernels of its own file or of this one, and each CPU model and source has a cache folder of its own.
 """
 
 import os
@@ -30,9 +30,13 @@ def cache_folder(cpu: str, features: str) -> Path:
 _CACHE = cache_folder(binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten())
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile `function` on first use, and keep the machine code outside the installation."""
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)  # type: ignore[attr-defined]
+def kernel(function: Callable[..., Any], variant: str = "") -> Any:
+    """Compile `function` on first use, and keep the machine code outside the installation.
+
+    A second signature is a second kernel, with a `variant` name.
+    """
+    folder = _CACHE / digest(sha256(Path(function.__code__.co_filename)), variant)
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
         return numba.njit(cache=True, fastmath=_FAST_MATH, error_model="numpy")(function)
     finally:
@@ -47,27 +51,30 @@ def inline(function: Callable[..., Any]) -> Any:
 @intrinsic
 def _times_power_of_two(context: Any, value: Any, exponent: Any) -> Any:
     """value * 2**exponent for a whole exponent, made by adding to the exponent's bits."""
+    fraction_bits = np.finfo(value.name).nmant
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        word, double = ir.IntType(64), ir.DoubleType()
-        # Adding 1.5 * 2**52 leaves a whole number in the lowest bits, with no conversion instruction.
-        whole = builder.bitcast(builder.fadd(arguments[1], double(1.5 * 2.0**52)), word)
-        bits = builder.add(builder.bitcast(arguments[0], word), builder.shl(whole, word(52)))
-        return builder.bitcast(bits, double)
+        word, real = ir.IntType(value.bitwidth), arguments[0].type
+        # Adding this constant leaves a whole number in the lowest bits, with no conversion instruction.
+        whole = builder.bitcast(builder.fadd(arguments[1], real(1.5 * 2.0**fraction_bits)), word)
+        bits = builder.add(builder.bitcast(arguments[0], word), builder.shl(whole, word(fraction_bits)))
+        return builder.bitcast(bits, real)
 
-    return numba.float64(numba.float64, numba.float64), generate
+    return value(value, value), generate
 
 
 @inline
 def vector_exp(x: float) -> float:
-    """exp(x) for |x| < 200, to 3e-9 of its value. Unlike the C library's, loops over it vectorise."""
-    power = x * 1.4426950408889634
-    # Far from the smallest float, so that products of results never become slow subnormal numbers.
-    power = power if power > -300.0 else -300.0
-    power = power if power < 300.0 else 300.0
+    """exp(x) for |x| < 41, to 3e-9 or the precision of x. Unlike the C library's, loops over it vectorise."""
+    real = type(x)
+    power = x * real(1.4426950408889634)
+    # Far from the ends of single precision, so that products of results are never slow subnormal numbers.
+    power = power if power > real(-60) else real(-60)
+    power = power if power < real(60) else real(60)
     whole = np.rint(power)
-    f = power - whole
     # The Chebyshev interpolant of 2**f on [-1/2, 1/2].
-    tail = 0.00961805667843204 + f * (0.0013400428177711937 + f * 0.00015461444724808513)
-    value = 1.0 + f * (0.6931472067028329 + f * (0.24022650922289554 + f * (0.05550327226669895 + f * tail)))
+    f = power - whole
+    value = real(0.0013400428177711937) + f * real(0.00015461444724808513)
+    value = real(0.05550327226669895) + f * (real(0.00961805667843204) + f * value)
+    value = real(1) + f * (real(0.6931472067028329) + f * (real(0.24022650922289554) + f * value))
     return _times_power_of_two(value, whole)  # type: ignore[call-arg]

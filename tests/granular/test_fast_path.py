@@ -1,6 +1,7 @@
 """The compiled paths against the plain NumPy equations, and those against cases worked by hand."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,7 +97,7 @@ def test_one_unit_by_hand(name):
     "searches", ["weights", "widths", "widths weights", "centers widths weights", "centers"]
 )
 def test_loss_is_within_1e_4_over_the_whole_box(form, searches):
-    layer, X, targets = problem(form, copies=4)  # More than one block of rows.
+    layer, X, targets = problem(form, copies=8)  # More than one block of rows.
     objective = Objective(layer, X, targets, RIDGE, searches.split(), budget=10**6)
     assert (objective.table is not None) == searches.startswith("widths")
     points = box(objective.n_variables)
@@ -110,6 +111,16 @@ def test_the_table_holds_on_other_data(form, loader):
     layer, X, targets = problem(form, loader)
     objective = Objective(layer, X, targets, RIDGE, ["widths"], budget=30_000)
     points = box(objective.n_variables)
+    assert objective(points) == pytest.approx([reference(objective, p, X, targets) for p in points], rel=1e-4)
+
+
+@pytest.mark.parametrize(("offset", "real"), [(0, np.float32), (1e5, np.float64)])
+def test_single_precision_is_used_only_where_it_resolves_the_granules(offset, real):
+    layer, X, targets = problem(Form("additive"), load_wine)
+    layer, X = replace(layer, centers=layer.centers + offset), X + offset
+    objective = Objective(layer, X, targets, RIDGE, ["centers", "widths", "weights"], budget=100)
+    points = box(objective.n_variables)
+    assert objective.direct.positions.dtype == real
     assert objective(points) == pytest.approx([reference(objective, p, X, targets) for p in points], rel=1e-4)
 
 
@@ -132,9 +143,11 @@ def test_gradient_matches_differences_of_the_reference(name, searches, budget):
 
 
 def test_vector_exp():
-    values = np.linspace(-200, 200, 2001)
+    values = np.linspace(-41, 41, 2001)
     assert [compiled.vector_exp(value) for value in values] == pytest.approx(np.exp(values), rel=3e-9, abs=0)
-    assert 0 <= compiled.vector_exp(-1e300) < 1e-80
+    assert 0 <= compiled.vector_exp(-1e300) < 1e-17
+    single = values.astype(np.float32)
+    assert [compiled.vector_exp(value) for value in single] == pytest.approx(np.exp(single), rel=1e-5, abs=0)
 
 
 def test_kernels_have_one_signature_and_a_cache_for_each_cpu():
@@ -146,6 +159,6 @@ def test_kernels_have_one_signature_and_a_cache_for_each_cpu():
             objective.with_gradient(np.zeros(objective.n_variables))
     found = [value for module in (direct, loss, table) for value in vars(module).values()]
     cached = [k for k in found if isinstance(k, Dispatcher) and k.stats.cache_path]
-    assert len(cached) == 8 and all(len(kernel.signatures) <= 1 for kernel in cached)
+    assert len(cached) == 9 and all(len(kernel.signatures) <= 1 for kernel in cached)
     assert all("kernels-" in kernel.stats.cache_path for kernel in cached)
     assert compiled.cache_folder("znver4", "+avx2") != compiled.cache_folder("znver4", "+avx2,+avx512f")

@@ -1,6 +1,7 @@
 """Whole runs through Snakemake."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -147,3 +148,9 @@ def test_a_large_plan_is_a_thousand_jobs(tmp_path):
     write_study(tmp_path, methods, own, own, protocol={"kind": "cv", "folds": 10}, seeds=10)
     assert ["train", "1000"] in [line.split() for line in run(tmp_path, "--dry-run").splitlines()]
     assert not (tmp_path / "results").exists()
+
+
+def test_bundled_studies_are_targets(tmp_path):
+    for name, options in (("default", []), ("papers", ["papers"]), ("suite", ["suite"])):
+        listed = call(tmp_path, *SNAKEMAKE, "--cores", "16", *options, "--summary")
+        assert set(re.findall(r"results/(\w+)/scores.csv", listed)) == {name}

@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
+from snakemake.cli import get_argument_parser
+
 from granubench.errors import UserError, unknown
 from granubench.files import read_json, write_json
 from granubench.jobs import resources
@@ -34,7 +36,8 @@ PLAN_VARIABLE = "GRANUBENCH_PLAN"
 class Run:
     def __init__(self, workflow: Any) -> None:
         self.interrupted = False
-        self.targets = set(map(str, workflow.dag_settings.targets)) if workflow.dag_settings else set()
+        # The Snakefile is read before Snakemake tells the workflow its targets.
+        self.targets = set(map(str, get_argument_parser().parse_known_args()[0].targets))
         try:
             self.plan = self._plan(workflow)
         except UserError as error:

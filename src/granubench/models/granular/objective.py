@@ -34,7 +34,7 @@ class Objective:
     ) -> None:
         centred = targets - targets.mean(axis=0)
         self.start, self.ridge, self.variance = layer, float(ridge), float((centred**2).sum() / len(X))
-        self.direct = DirectLayer(layer.form, X, centred, layer.variances)
+        self.direct = DirectLayer(layer.form, X, centred, layer.variances, _precision(layer, X, searches))
         self.weights_shape = (self.direct.n_units, targets.shape[1])
         sizes = {
             "centers": layer.centers.size,
@@ -143,3 +143,10 @@ class Objective:
         one_gram = rows * units**2 / 2
         tabulated = nodes * one_layer + nodes**2 * one_gram / 4 + budget * (STENCIL * units) ** 2 / 2
         return 8 * (nodes * units) ** 2 <= MAX_TABLE_BYTES and tabulated < budget * (one_layer + one_gram)
+
+
+def _precision(layer: HiddenLayer, X: np.ndarray, searches: Collection[str]) -> type:
+    """Single precision doubles the speed where centres move. It serves if it resolves the narrowest granule,
+    and if the weights are searched: solved ones can be large, and would magnify its rounding."""
+    resolves = (np.abs(X).max(axis=0) < 1000 * np.sqrt(layer.variances.min(axis=0))).all()
+    return np.float32 if resolves and {"centers", "weights"} <= set(searches) else np.float64
