@@ -33,11 +33,6 @@ def _console() -> Any:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def _refuse_to_overwrite(output: Path, *inputs: Path) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise UserError(f"{output} is an input. Give --out another name.")
-
-
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(
     context: typer.Context,
@@ -171,15 +166,13 @@ def fit(
     from granubench.deploy import model_file, refit
     from granubench.files import write_text
     from granubench.report.model_page import model_page
-    from granubench.study.study_file import locate
 
-    design = _design(study)
-    if out:
-        own_files = (Path(source["path"]) for source in design["datasets"].values() if "path" in source)
-        _refuse_to_overwrite(out, locate(study), *own_files)
-    model = refit.refit(design, dataset, method, experiment)
-    out = out or refit.default_path(model)
+    model = refit.refit(_design(study), dataset, method, experiment)
+    is_named, out = out is not None, out or refit.default_path(model)
     page = out.with_name(f"{out.name.removesuffix('.model')}.html")
+    taken = [path for path in (out, page) if path.exists()]
+    if is_named and taken and not model_file.is_model(out):
+        raise UserError(f"{taken[0]} exists, and is not from an earlier fit. Give --out another name.")
     model_file.save(model, out)
     write_text(page, model_page(model, out.name))
     score = model.about["held_out"]
@@ -206,7 +199,8 @@ def predict(
     from granubench.deploy.model_file import load
     from granubench.deploy.predictions import write_predictions
 
-    _refuse_to_overwrite(out, model, table)
+    if out.exists() and (out.samefile(table) or out.samefile(model)):
+        raise UserError(f"{out} is an input. Give --out another name.")
     counts = write_predictions(load(model, trust), table, out, sheet)
     print(f"Wrote {counts['rows']:,} rows to {out}; {counts['outside']:,} are outside the training range.")
     if counts["unpredicted"]:

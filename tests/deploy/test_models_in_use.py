@@ -163,6 +163,7 @@ def test_check_fit_and_predict_commands(tmp_path):
     )
     assert f"Held-out accuracy: {held_out:.2%}" in (tmp_path / "m.html").read_text()
     before = (tmp_path / "plants.csv").read_bytes()
+    assert "exists" in granubench(tmp_path, "fit", "study.yaml", "--dataset=p", "--out=plants.csv", status=1)
     (tmp_path / "link.csv").symlink_to("plants.csv")
     assert "is an input" in granubench(
         tmp_path, "predict", "m.model", "link.csv", "--out", "plants.csv", status=1

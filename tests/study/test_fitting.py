@@ -168,6 +168,21 @@ def test_tuning_records_its_choice_and_counts_inner_fits(tmp_path):
     assert info["chosen"] == {"scale": True} and info["evaluations"] == 100 * (2 * 3 + 1)
 
 
+def test_a_tuned_value_that_does_not_suit_the_inner_folds_loses():
+    data = labelled([0, 1] * 30)
+    knn = method("knn", tune={"n_neighbors": [45, 3]})
+    assert fit_split(knn, data, splits_of(data, kind="cv")[0], "cv").info["chosen"]["n_neighbors"] == 3
+
+
+def test_a_plain_class_is_seeded_by_its_constructor_and_gets_number_keys(tmp_path, monkeypatch):
+    (tmp_path / "plain.py").write_text(
+        "class Plain:\n    def __init__(self, weights, random_state=None):\n"
+        "        self.given = weights, random_state\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    assert build(method(estimator="plain.Plain", weights={"0": 2}), labelled([0, 1]), 7).given == ({0: 2}, 7)
+
+
 def test_nested_random_states_are_seeded(tmp_path, monkeypatch):
     (tmp_path / "nested.py").write_text(
         "from sklearn.ensemble import BaggingClassifier\nfrom sklearn.tree import ExtraTreeClassifier\n"

@@ -58,7 +58,7 @@ experiments:
       The SOFPNN's defaults were chosen on auto_mpg, yacht, airfoil and mackey_glass.
     datasets: [auto_mpg, concrete, airfoil, energy, yacht, machine_cpu, wine_quality, gas_furnace, mackey_glass]
     protocol: holdout
-    seeds: 10
+    seeds: 5
     control: svm
     methods:
       - {model: [svm, gradient_boosting, linear, sofpnn]}

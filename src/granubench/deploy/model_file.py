@@ -36,6 +36,13 @@ def needs_pickle(estimator: Any) -> bool:
     return f"{type(estimator).__module__}.{type(estimator).__name__}" not in _OURS.values()
 
 
+def is_model(path: Path) -> bool:
+    try:
+        return read_archive(path)[0]["format"] == FORMAT
+    except Exception:
+        return False
+
+
 def save(model: Model, path: Path) -> None:
     predictor, estimator = model.predictor, model.predictor.estimator
     stored: dict[str, Any]

@@ -12,7 +12,8 @@ from sklearn.preprocessing import StandardScaler
 # The classifier, the regressor, and the settings that both have unless a study overrides them.
 _ESTIMATORS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "mlp": ("neural_network.MLPClassifier", "neural_network.MLPRegressor", {"solver": "lbfgs"}),
-    "svm": ("svm.SVC", "svm.SVR", {}),
+    # The cap ends the solver's crawl at a large C on noisy data, which tuning then rejects anyway.
+    "svm": ("svm.SVC", "svm.SVR", {"max_iter": 200_000}),
     "random_forest": ("ensemble.RandomForestClassifier", "ensemble.RandomForestRegressor", {}),
     "gradient_boosting": (
         "ensemble.HistGradientBoostingClassifier",
@@ -63,11 +64,15 @@ def default_grid(name: str, task: str, n_rows: int, n_features: int) -> dict[str
         case "mlp":
             return {"hidden_layer_sizes": [[16], [64]], "alpha": [10.0, 0.3, 0.01]}
         case "svm":
-            return {"C": [0.3, 2.0, 15.0, 100.0], "gamma": [scale / n_features for scale in (0.1, 0.5, 2.5)]}
+            gammas = [scale / n_features for scale in (0.1, 0.5, 2.5)]
+            if task == "classification":
+                return {"C": [0.3, 2.0, 15.0, 100.0], "gamma": gammas}
+            # A target with little noise needs a narrow tube and a weak penalty.
+            return {"C": [0.3, 3.0, 50.0, 1000.0], "gamma": gammas, "epsilon": [0.1, 0.01]}
         case "random_forest":
             return {"max_features": ["sqrt", 0.6 if task == "classification" else 1.0]}
         case "gradient_boosting":
-            return {"max_leaf_nodes": [4, 31], "min_samples_leaf": [20, 5]}
+            return {"max_leaf_nodes": [4, 31], "min_samples_leaf": [20, 5], "max_iter": [100, 500]}
         case "knn":
             neighbours = [k for k in (31, 15, 7, 3) if k <= n_rows // 2]
             return {"n_neighbors": [*neighbours, 1], "weights": ["uniform", "distance"]}

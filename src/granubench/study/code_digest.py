@@ -15,6 +15,8 @@ from granubench.optimizers.registry import OPTIMIZERS
 PACKAGE = Path(granubench.__file__).parent
 # Results depend on these libraries' arithmetic, whichever of our modules calls them.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+# These matter only to the modules that import them.
+_OTHER_LIBRARIES = ("cmaes", "pandas")
 
 
 class Code(NamedTuple):
@@ -58,6 +60,8 @@ def _code(roots: tuple[str, ...], folder: Path | None) -> Code:
         if path := _source_file(name, folder):
             sources[name] = path
             pending.extend(_read(path, name)[1])
+        elif name in _OTHER_LIBRARIES:
+            packages[name] = [version(name)]
         elif folder and not parent and name not in sys.stdlib_module_names:
             packages[name] = sorted(map(version, _distributions().get(name, [])))
     # These only map names to modules, so that adding a name reruns nothing.

@@ -1,5 +1,6 @@
 """Build a method's estimator."""
 
+import inspect
 import pkgutil
 from typing import Any
 
@@ -12,7 +13,7 @@ _BASELINES = "granubench.models.baselines"
 
 
 def build(method: Method, dataset: Dataset, random_state: int, tuned: dict[str, Any] | None = None) -> Any:
-    params = method["params"] | (tuned or {})
+    params = {key: _with_number_keys(value) for key, value in (method["params"] | (tuned or {})).items()}
     if family := FAMILIES.get(method["model"]):
         factory = pkgutil.resolve_name(family.estimator_path(dataset.task))
         # Validation turns the study file's 3e4 into a whole number, for one.
@@ -26,9 +27,10 @@ def build(method: Method, dataset: Dataset, random_state: int, tuned: dict[str, 
         estimator = pkgutil.resolve_name(f"{_BASELINES}.make_baseline")(method["model"], dataset.task, params)
     else:
         nested = {key: value for key, value in params.items() if "__" in key}
-        estimator = pkgutil.resolve_name(method["estimator"])(
-            **{k: params[k] for k in params if k not in nested}
-        )
+        factory = pkgutil.resolve_name(method["estimator"])
+        if "random_state" in inspect.signature(factory).parameters:
+            params["random_state"] = random_state
+        estimator = factory(**{key: value for key, value in params.items() if key not in nested})
         if nested:
             estimator.set_params(**nested)
     if hasattr(estimator, "get_params"):
@@ -40,6 +42,13 @@ def build(method: Method, dataset: Dataset, random_state: int, tuned: dict[str, 
     elif hasattr(estimator, "random_state"):
         estimator.random_state = random_state
     return estimator
+
+
+def _with_number_keys(value: Any) -> Any:
+    """A plan is JSON, which makes text of the keys in `class_weight: {0: 2}`."""
+    if isinstance(value, dict):
+        return {int(key) if str(key).isdecimal() else key: item for key, item in value.items()}
+    return value
 
 
 def tuning_grid(method: Method, task: str, n_rows: int, n_features: int) -> dict[str, list[Any]]:

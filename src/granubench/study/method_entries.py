@@ -13,7 +13,7 @@ from typing import Any
 from granubench.errors import UserError, unknown
 from granubench.models.registry import FAMILIES
 from granubench.optimizers.learner import Learner
-from granubench.optimizers.registry import optimizer_path
+from granubench.optimizers.registry import OPTIMIZERS, optimizer_path
 from granubench.strict import validated
 from granubench.study.method import Method, allow_imports_from, combinations
 from granubench.study.schema import MethodEntry
@@ -85,19 +85,47 @@ def _check(method: Method, task: str, folder: Path) -> None:
         if method["learner"] == "auto" and not spec and (set(settings[0]) & {"n_centers", "ridge"}):
             raise UserError("the learner 'auto' chooses n_centers and ridge itself")
         if spec:
-            optimizer = _import_class(optimizer_path(spec["optimizer"]), folder)
-            _check_arguments(optimizer, spec["settings"], "setting", leading=2)
-            if not (hasattr(optimizer, "run") or (hasattr(optimizer, "ask") and hasattr(optimizer, "tell"))):
-                raise UserError(f"{spec['optimizer']} needs the methods ask and tell")
+            _check_optimizer(spec, model, folder)
     elif method["estimator"]:
         estimator = _import_class(method["estimator"], folder)
         _check_arguments(estimator, {key: None for key in settings[0] if "__" not in key}, "parameter")
+        if isinstance(estimator, type) and not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+            raise UserError(f"{method['estimator']} needs the methods fit and predict")
     elif settings[0]:
-        from granubench.models.baselines import core_estimator
+        _check_baseline(model, task, settings)
 
-        valid = core_estimator(model, task).get_params()
-        for key in settings[0].keys() - valid.keys():
-            raise UserError(unknown(f"parameter of {model}:", key, valid))
+
+def _check_optimizer(spec: dict[str, Any], model: str, folder: Path) -> None:
+    import numpy as np
+
+    from granubench.optimizers.driver import OwnLoop
+
+    name = spec["optimizer"]
+    if name in ("gd", "lbfgs") and (model == "sofpnn" or "centers" in spec["searches"]):
+        raise UserError(f"{name} needs a gradient, which only the widths and weights of rbfn and hen have")
+    factory = _import_class(optimizer_path(name), folder)
+    _check_arguments(factory, spec["settings"], "setting", leading=2)
+    if name in OPTIMIZERS:
+        factory(2, np.random.default_rng(0), **spec["settings"])
+        for key, value in spec["settings"].items():
+            if not isinstance(value, int | float):
+                raise UserError(f"the setting {key} of {name} must be a number, not {value!r}")
+    asks = hasattr(factory, "ask") and hasattr(factory, "tell")
+    if isinstance(factory, type) and not (asks or issubclass(factory, OwnLoop)):
+        raise UserError(f"{name} needs the methods ask and tell, or must subclass granubench.OwnLoop")
+
+
+def _check_baseline(model: str, task: str, settings: list[dict[str, Any]]) -> None:
+    from granubench.models.baselines import core_estimator
+
+    estimator = core_estimator(model, task)
+    for key in settings[0].keys() - estimator.get_params().keys():
+        raise UserError(unknown(f"parameter of {model}:", key, estimator.get_params()))
+    for params in settings:
+        try:
+            estimator.set_params(**params)._validate_params()
+        except ValueError as error:
+            raise UserError(str(error)) from None
 
 
 def _import_class(path: str, folder: Path) -> Any:

@@ -122,8 +122,13 @@ def _tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tu
         encoder, truth = Encoder.fit(dataset, rows[fit]), dataset.y[rows[held]]
         inputs = inputs_of(method, dataset, encoder, rows[held])
         for index, tuned in enumerate(candidates):
-            predictor = _fit(method, dataset, encoder, rows[fit], split.random_state, tuned, {})
-            misses = predictor.predict(inputs) - truth
+            try:
+                predictor = _fit(method, dataset, encoder, rows[fit], split.random_state, tuned, {})
+                misses = predictor.predict(inputs) - truth
+            except (ValueError, ArithmeticError):
+                # Values that do not suit these rows lose. If none suits them, the real fit says why.
+                errors[index] = np.inf
+                continue
             errors[index] += np.count_nonzero(misses) if dataset.task == "classification" else misses @ misses
             evaluations += predictor.evaluations
     return candidates[errors.argmin()], evaluations

@@ -1,0 +1,50 @@
+"""Copy the bundled studies' own tables and figures into docs/findings.md.
+
+A block named `papers/claims` gets `results/papers/tables/claims.md`, and an image
+`figures/suite-baselines-ranks.png` gets `results/suite/figures/baselines-ranks.png`.
+"""
+
+import re
+import shutil
+from pathlib import Path
+
+from granubench import Results
+from tools.blocks import replace_block
+
+PAGE, RESULTS = Path("docs/findings.md"), Path("results")
+
+
+def how_it_was_run() -> str:
+    lines = ["| study | fits | CPU time in fits | failed | commit | machine |", "|---|--:|--:|--:|---|---|"]
+    for name in ("papers", "suite"):
+        results = Results(RESULTS / name)
+        about = results.provenance
+        # Experiments share fits, and each counts once.
+        by_files = {
+            tuple(files): (experiment, dataset, method)
+            for experiment, design in about["experiments"].items()
+            for dataset, methods in design["fits"].items()
+            for method, files in methods.items()
+        }
+        seconds = [
+            fit.info.get("cpu_seconds", 0) for place in by_files.values() for fit in results.fits(*place)
+        ]
+        counts = f"{len(seconds):,} | {sum(seconds) / 60:.0f} min | {len(results.failures)}"
+        lines.append(f"| `{name}` | {counts} | `{about['commit']}` | {about['machine']} |")
+    return "\n".join(lines)
+
+
+def main() -> None:
+    text = PAGE.read_text(encoding="utf-8")
+    replace_block(PAGE, "runs", how_it_was_run())
+    for study, table in re.findall(r"<!-- begin (\w+)/(\S+) -->", text):
+        replace_block(
+            PAGE, f"{study}/{table}", (RESULTS / study / "tables" / f"{table}.md").read_text("utf-8")
+        )
+    (PAGE.parent / "figures").mkdir(exist_ok=True)
+    for study, figure in re.findall(r"\]\(figures/(\w+)-(\S+\.png)\)", text):
+        shutil.copyfile(RESULTS / study / "figures" / figure, PAGE.parent / "figures" / f"{study}-{figure}")
+
+
+if __name__ == "__main__":
+    main()
