@@ -1,5 +1,6 @@
 """`python -m granubench.jobs STAGE PLAN KEY [THREADS]` runs one job of a plan."""
 
+import gc
 import os
 import sys
 import traceback
@@ -37,4 +38,8 @@ def main(stage: str, plan_file: str, key: str, threads: str = "1") -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    # A short job would spend much of its time collecting garbage among imports, and taking them down again.
+    gc.set_threshold(200_000)
+    status = main(*sys.argv[1:])
+    sys.stdout.flush()
+    os._exit(status)

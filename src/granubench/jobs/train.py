@@ -1,6 +1,5 @@
 """A training job: one method on one dataset, for a block of seeds with all their folds."""
 
-import gc
 import pkgutil
 import queue
 import time
@@ -69,8 +68,6 @@ def train(plan: dict[str, Any], key: str, threads: int) -> None:
 
 def load_code(method: Method, dataset: Dataset, folder: Path) -> None:
     """Import the method and load its kernels, so that the first fit's CPU time is like the others'."""
-    # Collecting garbage while importing finds none, and takes a good part of the time.
-    gc.disable()
     if own_class_path(method):
         allow_imports_from(folder)
     with suppress(Exception):  # The fit meets the same error, and records it.
@@ -78,8 +75,6 @@ def load_code(method: Method, dataset: Dataset, folder: Path) -> None:
     family = FAMILIES.get(method["model"])
     if family and (method["learner_spec"] or method["learner"] not in ("pinv", "auto")):
         pkgutil.resolve_name(f"{family.package}.warm.warm")()
-    gc.freeze()
-    gc.enable()
 
 
 def _spread(workers: list[Worker], indices: list[int]) -> Iterator[tuple[int, Any]]:

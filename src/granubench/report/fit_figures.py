@@ -1,6 +1,7 @@
 """Figures drawn from stored fits: convergence, confusions, forecasts, and those of one kind of model."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -78,7 +79,6 @@ def confusions(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             axes.tick_params(length=0)
             axes.spines[:].set_visible(False)
             axes.invert_yaxis()
-            axes.set_box_aspect(1)
             for (y, x), share in np.ndenumerate(shares):
                 if len(classes) <= _MOST_NUMBERED_CLASSES and share > 0:
                     text, colour = (
@@ -99,10 +99,12 @@ def forecasts(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         found = {method: forecast for method, forecast in joined.items() if forecast}
         target = experiment.design["datasets"][dataset].get("target") or "target"
         last = slice(-_MOST_FORECAST_ROWS, None)
-        for page in pages("forecast", list(found), height=1.3, narrowest=2.2):
+        observed: dict[str, Any] = {"color": "0.8", "linewidth": 2.2}
+        legend = {"observed": observed, "forecast": {"color": "0.2", "linewidth": 0.7}}
+        for page in pages("forecast", list(found), height=1.3, narrowest=2.2, legend=legend):
             for method, axes in page.panels.items():
                 rows, truth = found[method].rows[last], found[method].truth[last]
-                axes.plot(rows, truth, color="0.8", linewidth=2.2)
+                axes.plot(rows, truth, **observed)
                 axes.plot(rows, found[method].median[last], color=colours[method], linewidth=0.7)
                 # One scale for all, which a wild forecast cannot flatten.
                 reach = 0.15 * (np.ptp(truth) or 1)

@@ -1,6 +1,7 @@
 """Figures of mean scores, with a panel for each dataset."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,9 @@ def overfitting(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         return
     shades = [colours[method] for method in experiment.methods]
     caption = f"Mean {measure.label} on the training rows (open) and on the test rows (filled)."
-    for page in _method_rows("overfitting", datasets, experiment.methods, measure.heading):
+    dot = {"color": "0.2", "marker": "o", "linestyle": ""}
+    legend = {"training rows": dot | {"markerfacecolor": "white"}, "test rows": dot}
+    for page in _method_rows("overfitting", datasets, experiment.methods, measure.heading, legend):
         for dataset, axes in page.panels.items():
             seen, unseen = (
                 measure.factor * table["mean"][table["dataset"] == dataset].to_numpy()
@@ -133,11 +136,22 @@ def _shade(axes: Axes, means: pd.DataFrame, measure: Measure) -> None:
     axes.spines[:].set_visible(False)
 
 
-def _method_rows(what: str, datasets: list[str], methods: list[str], x: str) -> Iterator[Page]:
+def _method_rows(
+    what: str,
+    datasets: list[str],
+    methods: list[str],
+    x: str,
+    legend: dict[str, dict[str, Any]] | None = None,
+) -> Iterator[Page]:
     labels = [wrapped(method) for method in methods]
     margin, row_height = text_size(labels)
     for page in pages(
-        what, datasets, height=len(labels) * row_height + 0.6, narrowest=1.35, margin=margin + 0.2
+        what,
+        datasets,
+        height=len(labels) * row_height + 0.6,
+        narrowest=1.35,
+        margin=margin + 0.2,
+        legend=legend,
     ):
         for axes in page.panels.values():
             axes.xaxis.set_major_locator(round_ticks())

@@ -20,6 +20,14 @@ CLAIM_COLUMNS = [
     *("against", "difference", "p_adjusted", "p_rope", "verdict", "evidence", "note"),
 ]
 SUPPORTED, CONTRADICTED, UNDECIDED, NOT_RUN = "supported", "contradicted", "not decidable", "not run"
+# By verdict, and by whether the pair is practically equivalent: that is a milder fault than the reverse.
+_FINDINGS = {
+    (SUPPORTED, False): "supported",
+    (CONTRADICTED, False): "significantly the other way",
+    (CONTRADICTED, True): "practically equivalent",
+    (UNDECIDED, False): UNDECIDED,
+    (NOT_RUN, False): NOT_RUN,
+}
 
 
 def audit(provenance: dict[str, Any], analyses: dict[str, Analysis]) -> pd.DataFrame:
@@ -97,9 +105,17 @@ def _overall(parts: list[Row]) -> tuple[str, str]:
     verdict = CONTRADICTED if CONTRADICTED in found else found[0] if len(set(found)) == 1 else UNDECIDED
     if len({part["evidence"] for part in parts}) == 1:
         return verdict, parts[0]["evidence"]
-    kinds = (SUPPORTED, CONTRADICTED, UNDECIDED, NOT_RUN)
-    counts = ", ".join(f"{found.count(kind)} {kind}" for kind in kinds if kind in found)
-    return verdict, f"Of {len(parts)} comparisons: {counts}."
+    places: dict[str, list[str]] = {}
+    for part in parts:
+        places.setdefault(_FINDINGS[part["verdict"], part.get("is_equivalent", False)], []).append(
+            part["dataset"]
+        )
+    counts = []
+    for finding in (finding for finding in _FINDINGS.values() if finding in places):
+        named = ", ".join(dict.fromkeys(filter(None, places[finding])))
+        where = f" ({named})" if len({part["dataset"] for part in parts}) > 1 else ""
+        counts.append(f"{len(places[finding])} {finding}{where}")
+    return verdict, f"Of {len(parts)} comparisons: {'; '.join(counts)}."
 
 
 def _parts(claim: Claim, analysis: Analysis) -> Iterator[Row]:
@@ -130,6 +146,7 @@ def _parts(claim: Claim, analysis: Analysis) -> Iterator[Row]:
                 yield part | {"verdict": UNDECIDED, "evidence": why}
             else:
                 evidence = _evidence(test, claim, rival, experiment)
+                part["is_equivalent"] = test["verdict"] == "equivalent"
                 yield part | _numbers(test) | {"verdict": _verdict(test, hoped), "evidence": evidence}
 
 
