@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -234,6 +235,7 @@ def prune(
 
 
 def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     try:
         app()
     except (UserError, OSError) as error:

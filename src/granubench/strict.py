@@ -1,6 +1,7 @@
 """The base of every section of a study file."""
 
 import re
+import reprlib
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -45,7 +46,7 @@ def _describe(problem: Any, where: str) -> str:
     elif problem["type"] == "missing":
         message = "this key is required"
     elif problem["type"] in ("model_type", "dict_type"):
-        message = f"expected keys with values, not {problem['input']!r}"
+        message = f"expected YAML keys with values, not {reprlib.repr(problem['input'])}"
     else:
-        message = f"{problem['msg'].replace('Input should', 'must', 1)}, not {problem['input']!r}"
+        message = f"{problem['msg'].replace('Input should', 'must', 1)}, not {reprlib.repr(problem['input'])}"
     return f"{path.lstrip('.')}: {message}" if path else message

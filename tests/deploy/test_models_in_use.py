@@ -115,6 +115,17 @@ def test_columns_match_by_name_and_text_stays_text(tmp_path, model, plants):
         model.predict(plants.drop(columns="c"))
 
 
+def test_the_files_conventions_are_kept_and_skipped_lines_are_named(tmp_path, model, plants):
+    text = plants[1:5].to_csv(sep=";", decimal=",", index=False)
+    (tmp_path / "new.csv").write_text(text.replace("\n", "\ncm;cm;cm;cm;;\n", 1))
+    with pytest.warns(UserWarning, match=r"line 2 \(units\)"):
+        write_predictions(model, tmp_path / "new.csv", tmp_path / "out.csv")
+    out = pd.read_csv("out.csv", sep=";", decimal=",")
+    assert out.a.tolist() == plants.a[1:5].tolist() and (out.probability_setosa > 0.5).all()
+    with pytest.raises(UserError, match="not from an earlier prediction"):
+        write_predictions(model, tmp_path / "new.csv", tmp_path / "plants.csv")
+
+
 def test_many_blocks_keep_their_rows_in_order(model, plants, monkeypatch):
     whole = model.annotate(plants[::-1])
     monkeypatch.setattr("granubench.deploy.model.BLOCK_ROWS", 16)
@@ -169,6 +180,9 @@ def test_check_fit_and_predict_commands(tmp_path):
         tmp_path, "predict", "m.model", "link.csv", "--out", "plants.csv", status=1
     )
     assert (tmp_path / "plants.csv").read_bytes() == before
+    write_study(tmp_path, [methods[0], methods[1] | {"params": {"n_centers": 2}}], ["p"], own)
+    with pytest.raises(UserError, match=r"scores of hen\+pinv on p"):
+        refit(read_design(tmp_path / "study.yaml"), "p", None, None)
     (tmp_path / "plants.csv").write_bytes(before.replace(b"5.1", b"5.2"))
     with pytest.raises(UserError, match="no current leak-free scores"):
         refit(read_design(tmp_path / "study.yaml"), "p", None, None)

@@ -88,7 +88,7 @@ def test_saved_in_any_usual_encoding(tmp_path, encoding):
         ("demo", "demo\ndatasets: {iris: {path: no.csv, target: y}}", "no.csv cannot be read"),
         ("demo", "demo\ndatasets: {d: {path: a.csv, targt: y}}", "did you mean 'target'?"),
         ("demo", "demo\nclaims: [{text: t, experiment: e, method: svn, worst: true}]", "did you mean 'svm'?"),
-        (GOOD, "", "expected keys with values"),
+        (GOOD, "", "expected YAML keys with values"),
     ],
 )
 def test_refusals_name_the_key_and_suggest(tmp_path, old, new, message):

@@ -54,11 +54,18 @@ class Recipe(BaseModel):
 
 @dataclass(frozen=True)
 class NewRows:
-    """The user's rows as written, their features, and whether a series row has the history it needs."""
+    """The user's rows as written, their features, and whether a series row has the history it needs.
+
+    `skipped` are the file's lines that were not taken for rows, and why. `separator` and `decimal` are the
+    file's own, for writing it back.
+    """
 
     frame: pd.DataFrame
     X: np.ndarray
     usable: np.ndarray
+    skipped: dict[str, str]
+    separator: str
+    decimal: str
 
 
 def features_from(
@@ -82,7 +89,10 @@ def features_from(
     if plan.time and plan.depth:
         timeline = _timeline(plan, table, found[plan.time])
     X, usable = assemble(plan, table, timeline, lambda entry: _values(table, found[entry.column], entry))
-    return NewRows(source if isinstance(source, pd.DataFrame) else table.as_written(), X, usable)
+    frame = source if isinstance(source, pd.DataFrame) else table.as_written()
+    separator = ";" if table.separator == ";" else ","
+    decimal = (table.proven_decimal or plan.decimal or ".") if separator == ";" else "."
+    return NewRows(frame, X, usable, table.skipped, separator, decimal)
 
 
 def assemble(

@@ -122,7 +122,9 @@ class Table:
                 if not certain and not _is_nearly_numeric(cells, wrong):
                     return None
                 advice = "" if certain else ", or list the column under `categorical` or `drop`"
-                problem = f"is not a number. Correct it, add it to `missing`{advice}."
+                problem = (
+                    f"is not a number. Correct it, empty it, or add it to the study's `missing`{advice}."
+                )
                 raise self.error_at(wrong.argmax(), name, problem)
             values = numbers.parse(cells, mark or self._unproven_mark(name, cells))
         else:

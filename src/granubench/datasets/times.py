@@ -45,6 +45,8 @@ def read_times(
     """
     cells = numbers.present(table.cells[name].cast(pa.large_string()), table.missing)
     known = cells.drop_null()
+    if stated and "%" not in stated:
+        raise UserError(f'`time_format` takes strftime codes, such as "%d.%m.%Y", not {stated!r}.')
     for form, pattern in _COMPACT_DATES.items():
         if not stated and numbers.matches(known, pattern).sum() == len(known) > 0:
             stated = form

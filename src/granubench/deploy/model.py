@@ -1,6 +1,7 @@
 """A refitted method, with all that it needs to predict from a user's table."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +49,15 @@ class Model:
         return pd.concat([pd.concat(pair, axis=1) for pair in self.blocks(self.read(rows))])
 
     def read(self, rows: Rows, sheet: str | None = None) -> NewRows:
-        return features_from(self.recipe, rows if isinstance(rows, pd.DataFrame) else Path(rows), sheet)
+        if not isinstance(rows, pd.DataFrame | str | Path):
+            raise UserError("Columns are matched by name, so give the rows as a DataFrame or a file's path.")
+        new = features_from(self.recipe, rows if isinstance(rows, pd.DataFrame) else Path(rows), sheet)
+        if new.skipped:
+            lines = "; ".join(f"{line} ({why})" for line, why in new.skipped.items())
+            warnings.warn(
+                f"These lines are not taken for rows, and get no prediction: {lines}.", stacklevel=3
+            )
+        return new
 
     def blocks(self, new: NewRows) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
         """The user's rows and the added columns, a block at a time, so that memory stays bounded."""
@@ -83,7 +92,9 @@ class Model:
         notes = self._listed("outside the training range", outside)
         imputed = self._listed("imputed", np.isnan(X))
         notes = np.where((notes != "") & (imputed != ""), notes + "; " + imputed, notes + imputed)
-        notes[~usable] = "no prediction: the rows before it are missing"
+        notes[~usable] = (
+            "no prediction: the rows before it are missing, or not at the training data's time step"
+        )
         return added | {"outside_training_range": outside.any(axis=1), "prediction_note": notes}
 
     def _listed(self, what: str, flags: np.ndarray) -> np.ndarray:

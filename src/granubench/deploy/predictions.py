@@ -17,6 +17,8 @@ def write_predictions(model: Model, table: Path, out: Path, sheet: str | None = 
     """Returns how many rows there were, how many lie outside the training range, and how many got none."""
     if out.suffix.lower() != ".csv":
         raise UserError(f"Predictions are written as CSV; name the output {out.with_suffix('.csv')}")
+    if out.exists() and out.stat().st_size and not _holds_predictions(out):
+        raise UserError(f"{out} exists, and is not from an earlier prediction. Give --out another name.")
     new = model.read(table, sheet)
     counts = {"rows": len(new.X), "outside": 0, "unpredicted": int((~new.usable).sum())}
     with atomic(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
@@ -24,8 +26,20 @@ def write_predictions(model: Model, table: Path, out: Path, sheet: str | None = 
             counts["outside"] += int(added.iloc[:, -2].sum())
             block = pd.concat([given, added], axis=1).apply(_without_formulas)
             header = [spreadsheet_safe(str(name)) for name in block] if index == 0 else False
-            block.to_csv(stream, index=False, header=header, lineterminator="\n")
+            block.to_csv(
+                stream,
+                index=False,
+                header=header,
+                sep=new.separator,
+                decimal=new.decimal,
+                lineterminator="\n",
+            )
     return counts
+
+
+def _holds_predictions(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return b"prediction_note" in stream.readline()
 
 
 def _without_formulas(column: pd.Series) -> pd.Series:

@@ -31,12 +31,16 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
     if source["view"]:
         raise UserError(f"fit makes models for tables, and {dataset_name} holds signatures")
     scores = _held_out_scores(design, name, dataset_name)
+    unscored = [method for method in experiment["methods"] if method not in scores]
+    ranking = [method for method, score in scores.items() if score]
     if method_name is None:
-        if not scores:
+        if unscored or not ranking:
+            which = f" of {', '.join(unscored)}" if ranking else ""
             raise UserError(
-                f"There are no current leak-free scores for {dataset_name}. Run the study, or give --method."
+                f"There are no current leak-free scores{which} on {dataset_name}, so the best method is not "
+                "known. Run the study, or give --method."
             )
-        method_name = next(iter(scores))
+        method_name = ranking[0]
     method, dataset = experiment["methods"][method_name], sources.load(source)
     rows = np.arange(len(dataset.y))
     split = Split(0, 0, "", derive_seed(design["seed"], dataset_name, "refit"), rows, rows[:0])
@@ -56,7 +60,9 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
         "protocol": experiment["protocol"],
         "seeds": experiment["seeds"],
         "held_out": scores.get(method_name),
-        "rank": [list(scores).index(method_name) + 1, len(scores)] if method_name in scores else None,
+        "rank": [ranking.index(method_name) + 1, len(ranking)]
+        if method_name in ranking and not unscored
+        else None,
         "params": method["params"] | predictor.chosen,
         "card": dataset.card,
         "version": version("granubench"),
@@ -85,7 +91,7 @@ def _experiment(design: Design, dataset: str, method: str | None, name: str | No
 
 
 def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[str, Any]]:
-    """Best first, the methods whose stored scores are leak-free, whole, and of the study as it stands now."""
+    """Best first, the leak-free scores of the study as it stands now. A failed method's is empty."""
     layout, planned = Layout(design["name"]), make_plan(design)["experiments"][name]
     if planned["optimistic"] or not (layout.results / "provenance.json").exists():
         return {}
@@ -96,17 +102,14 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
         return {}
     means, measure = experiment.by_split(dataset).mean(), experiment.measure
     stored = experiment.design["fits"][dataset]
-    current = [
-        method
-        for method, jobs in planned["fits"][dataset].items()
-        if [layout.results / file for file in stored.get(method, [])] == list(map(layout.fits, jobs))
-        and method not in experiment.failed(dataset)
-        and np.isfinite(means[method])
-    ]
-    return {
-        method: {"metric": measure.label, "value": float(means[method]), "text": measure.text(means[method])}
-        for method in sorted(current, key=lambda method: -measure.sign * means[method])
-    }
+    scores: dict[str, dict[str, Any]] = {}
+    for method, mean in means.sort_values(ascending=not measure.higher_is_better, kind="stable").items():
+        files = [layout.results / file for file in stored[method]]
+        if method in planned["methods"] and method in experiment.failed(dataset):
+            scores[method] = {}
+        elif files == list(map(layout.fits, planned["fits"][dataset].get(method, []))) and np.isfinite(mean):
+            scores[method] = {"metric": measure.label, "value": float(mean), "text": measure.text(mean)}
+    return scores
 
 
 def _last_known(dataset: Dataset) -> Encoder:

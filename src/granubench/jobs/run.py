@@ -1,5 +1,6 @@
 """One invocation of Snakemake: which study it runs, each rule's inputs, and its start and end."""
 
+import atexit
 import logging
 import os
 import signal
@@ -45,6 +46,9 @@ class Run:
         self.layout = Layout(self.plan["name"])
         self.plan_file = str(self.layout.plan(self.plan["digest"]))
         self.scores_key, self.report_key = self.plan["stamps"]
+        if self.layout.stamp("status", self.report_key).exists():
+            # Snakemake calls no handler when there is nothing to do.
+            atexit.register(print, f"Report: {self.layout.results / 'report.html'}", file=sys.stderr)
 
     def _plan(self, workflow: Any) -> Plan:
         # A cluster job keeps to the plan that submitted it, whatever has been edited since.
@@ -155,6 +159,7 @@ class Run:
                 if subprocess.call([*self.command(stage)(None), ""]):
                     return
         self.summarise()
+        print(f"Logs and tracebacks: {self.layout.work / 'logs'}", flush=True)
 
     def summarise(self) -> None:
         if self.plan["fits"] and (self.layout.results / "report.html").exists():
@@ -169,8 +174,9 @@ def _unless_done(output: Path, inputs: list[Path]) -> list[str]:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """Of the five lines that Snakemake prints for each job, keep the count of steps done."""
-    return not str(record.msg).startswith(("Select jobs", "Execute ", "Finished jobid"))
+    """Of Snakemake's lines for each job, keep the count of steps done. The summary says why any failed."""
+    noise = ("Select jobs", "Execute ", "Finished jobid", "RuleException:\nCalledProcessError")
+    return not str(record.msg).startswith(noise)
 
 
 def _refuse(error: Exception) -> NoReturn:

@@ -15,7 +15,8 @@ MOST_GRANULES, MOST_PANELS = 60, 24
 
 
 def model_page(model: Model, file_name: str) -> str:
-    estimator, names = model.predictor.estimator, model.predictor.encoder.names
+    estimator, names = model.predictor.estimator, _input_names(model)
+    encoder = model.predictor.encoder
     parts: dict[str, Any] = {"rules": None, "granules": None, "image": None}
     with figure_style():
         if hasattr(estimator, "networks_") and not model.about["code_folder"]:
@@ -27,28 +28,40 @@ def model_page(model: Model, file_name: str) -> str:
                 parts["rules"] = f"Classes: {key}.\n\n{parts['rules']}"
         elif hasattr(estimator, "hidden_layer") and not model.about["code_folder"]:
             parts |= _granular_parts(model)
-    categorical = {model.features[c] for c, level in _encoded(model) if level is not None}
+    levels: dict[int, list[str]] = {}
+    for column, level, name in zip(encoder.columns, encoder.levels, encoder.names, strict=True):
+        if level is not None:
+            levels.setdefault(column, []).append(name.removeprefix(f"{model.features[column]} = "))
     ranges = [
-        (name, "categories" if name in categorical else f"{low:.6g} to {high:.6g}")
-        for name, low, high in zip(model.features, model.low, model.high, strict=True)
+        (name, ", ".join(levels[j]) if j in levels else f"{model.low[j]:.6g} to {model.high[j]:.6g}")
+        for j, name in enumerate(model.features)
     ]
     return render(
         "model.html", about=model.about, target=model.target, file_name=file_name, ranges=ranges, **parts
     )
 
 
-def _encoded(model: Model) -> Any:
-    return zip(model.predictor.encoder.columns, model.predictor.encoder.levels, strict=True)
+def _input_names(model: Model) -> list[str]:
+    encoder = model.predictor.encoder
+    return [n if level is None else f"[{n}]" for n, level in zip(encoder.names, encoder.levels, strict=True)]
+
+
+def _rounded(value: float, digits: int) -> str:
+    return f"{float(f'{value:.{digits}g}'):g}"
 
 
 def _granular_parts(model: Model) -> dict[str, Any]:
-    estimator, names = model.predictor.estimator, model.predictor.encoder.names
+    estimator, names = model.predictor.estimator, _input_names(model)
     centers, spreads = estimator.granules_in_input_units()
     shown = np.unique(np.linspace(0, len(centers) - 1, MOST_GRANULES).round().astype(int))
     owners = estimator.granule_classes_ if model.classes else np.arange(len(centers))
     labels = [model.classes[owner] if model.classes else "" for owner in owners]
     rows = [
-        [str(v + 1), labels[v], *(f"{c:.4g} ± {s:.3g}" for c, s in zip(centers[v], spreads[v], strict=True))]
+        [
+            str(v + 1),
+            labels[v],
+            *(f"{_rounded(c, 5)} ± {_rounded(s, 3)}" for c, s in zip(centers[v], spreads[v], strict=True)),
+        ]
         for v in shown
     ]
     figure = _memberships(estimator, names, shown, owners, labels)
@@ -70,9 +83,7 @@ def _memberships(
         for v in shown:
             (line,) = axes.plot(grid[:, j], grades[:, v, j], color=PALETTE[owners[v] % len(PALETTE)], lw=0.9)
             legend[labels[v]] = line
-        axes.set(
-            xlabel=wrapped(names[j], 26), ylim=(0, 1.05), ylabel="membership" if j % columns == 0 else ""
-        )
+        axes.set(xlabel=wrapped(names[j], 26), ylabel="membership" if j % columns == 0 else "")
     if 1 < len(legend) <= len(PALETTE):
         figure.legend(
             legend.values(), [f" {wrapped(n)}" for n in legend], loc="outside upper center", ncols=4

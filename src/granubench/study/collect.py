@@ -97,6 +97,8 @@ def _fits_of(plan: dict[str, Any], job: str) -> list[Fit]:
     key = plan["fits"][job]["folds"]
     folds = plan["folds"][key]
     dataset, cause = _load_dataset(layout.dataset(folds["dataset"])), _cause(layout, "train", job)
+    if not layout.log("train", job).exists():
+        cause = f"the training job did not start; see {layout.work / 'logs'}"
     reached = {(fit.seed, fit.fold, fit.unit): fit for fit in _pending(layout.pending(job))}
     return [
         reached.get((split.seed, split.fold, split.unit))

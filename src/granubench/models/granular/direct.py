@@ -61,7 +61,7 @@ class DirectLayer:
 def _in_blocks(values: np.ndarray, real: type) -> np.ndarray:
     """(rows, columns) as (blocks, columns, rows of a block), padded with zeros."""
     size = min(BLOCK_ROWS, len(values))
-    blocks = np.zeros((-(-len(values) // size), values.shape[1], size), real)
+    blocks: np.ndarray = np.zeros((-(-len(values) // size), values.shape[1], size), real)
     for index, block in enumerate(blocks):
         rows = values[index * size : (index + 1) * size]
         block[:, : len(rows)] = rows.T
