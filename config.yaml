@@ -5,7 +5,7 @@ experiments:
   classification:
     description: Both networks of Hanmandlu et al. (2019) with each learner, at the paper's budget.
     datasets: [iris, wine, wdbc, waveform_generated]
-    protocol: {kind: cv, folds: 5}
+    protocol: {kind: cv, folds: 3}
     seeds: 3
     methods:
       - {model: [rbfn, hen], learner: [pinv, gd, ga, jaya_pinv, jaya]}
