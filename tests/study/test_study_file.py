@@ -46,6 +46,11 @@ def test_saved_in_any_usual_encoding(tmp_path, encoding):
     assert design(tmp_path, text, encoding)["name"] == "étude"
 
 
+@pytest.mark.parametrize("name", ["e\u0301tude", "परीक्षा"])
+def test_a_name_may_have_combining_signs(tmp_path, name):
+    assert design(tmp_path, GOOD.replace("demo", name))["name"] == name
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -58,6 +63,7 @@ def test_saved_in_any_usual_encoding(tmp_path, encoding):
         ("folds: 5", "folds: 500", "only 150 rows"),
         ("[iris]", "[irsi]", "did you mean 'iris'?"),
         ("[iris]", "[iris, iris]", "listed twice"),
+        ("[iris]", "[{path: a.csv, target: y}]", "under the top-level key datasets"),
         ("[iris]", "[iris, diabetes]", "one task"),
         ("[iris]", "[gas_furnace]", "shuffled folds would train on its future"),
         ("[iris]", "[iris]\n    metric: mse", "no metric of classification"),

@@ -1,6 +1,7 @@
 """The study file. Its reference page is generated from these classes."""
 
 import re
+import unicodedata
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -131,6 +132,13 @@ class Experiment(Section):
     description: str = ""
     """Shown in the report."""
 
+    @field_validator("datasets", mode="before")
+    @classmethod
+    def _names_only(cls, given: Any) -> Any:
+        if any(isinstance(entry, dict) for entry in _listed(given)):
+            raise ValueError("list names here, and describe your own table under the top-level key datasets")
+        return given
+
     @field_validator("protocol", mode="before")
     @classmethod
     def _kind_alone(cls, given: Any) -> Any:
@@ -165,7 +173,9 @@ class Study(Section):
     @field_validator("name")
     @classmethod
     def _is_no_path(cls, name: str) -> str:
-        if not re.fullmatch(r"\w([\w .+-]{0,58}[\w+-])?", name):
+        # A combining accent or vowel sign is part of a letter, though \w leaves it out.
+        letters = "".join("_" if unicodedata.category(sign).startswith("M") else sign for sign in name)
+        if not re.fullmatch(r"\w([\w .+-]{0,58}[\w+-])?", letters):
             raise ValueError(
                 f"{name!r} cannot name a results folder; use at most 60 letters, digits, spaces and _ . + -"
             )
