@@ -1,0 +1,43 @@
+"""What a release stored must open in every later one. The files in `format*/` are never regenerated."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from commands import granubench
+
+from granubench import Results, load
+
+FORMATS = sorted(Path(__file__).parent.glob("format*"))
+every_format = pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
+
+
+@every_format
+@pytest.mark.parametrize("model", ["hen", "sofpnn"])
+def test_a_stored_model_predicts_as_it_did(stored, model):
+    expected = pd.read_csv(stored / f"{model}.csv")
+    rows, loaded = expected[["a", "b", "soil"]], load(stored / f"{model}.model")
+    assert list(loaded.predict(rows)) == list(expected.predicted_kind)
+    np.testing.assert_allclose(loaded.predict_proba(rows)[:, 1], expected.probability_wet, atol=1e-10)
+
+
+@every_format
+@pytest.mark.parametrize(("method", "accuracy"), [("hen+jaya_pinv", 0.75), ("sofpnn+ga", 0.625)])
+def test_stored_scores_and_predictions_open(stored, method, accuracy):
+    results = Results(stored / "study")
+    scores = results.scores.query("metric == 'accuracy' and method == @method")
+    assert scores.value.mean() == pytest.approx(accuracy)
+    fits = results.fits("soils", "rows", method)
+    hits = np.concatenate([fit.arrays["test_truth"] == fit.arrays["test_prediction"] for fit in fits])
+    assert (len(hits), hits.mean()) == (40, accuracy)
+    assert len(results.comparisons) == 1 and results.failures.empty
+
+
+@every_format
+def test_a_stored_study_is_redrawn(stored, tmp_path):
+    folder = shutil.copytree(stored / "study", tmp_path / "study")
+    granubench(tmp_path, "figures", folder)
+    assert "62.50" in (folder / "report.html").read_text(encoding="utf-8")
+    assert (folder / "figures" / "soils-convergence.pdf").is_file()
