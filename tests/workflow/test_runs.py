@@ -135,6 +135,12 @@ def test_signatures_and_series_under_their_protocols(tmp_path):
     assert set(results.scores.query("experiment == 'seen'").n_test) == {40}
 
 
+def test_the_scheduler_wakes_only_when_a_job_ends(tmp_path):
+    write_study(tmp_path, [{"model": ["rbfn", "hen"], "learner": "pinv"}])
+    output = granubench(tmp_path, "run", "study.yaml", "--cores", "1", "--verbose", *TO_SCORES)
+    assert 0 < output.count("Resources before job selection") <= output.count("steps (") == 5
+
+
 def test_a_bad_study_is_refused_before_any_job(tmp_path):
     write_study(tmp_path, [{"model": "hem"}])
     assert "did you mean 'hen'" in run(tmp_path, status=2)

@@ -36,7 +36,7 @@ PLAN_VARIABLE = "GRANUBENCH_PLAN"
 
 class Run:
     def __init__(self, workflow: Any) -> None:
-        self.interrupted = False
+        self.workflow, self.interrupted = workflow, False
         # The Snakefile is read before Snakemake tells the workflow its targets.
         self.targets = set(map(str, get_argument_parser().parse_known_args()[0].targets))
         try:
@@ -138,6 +138,7 @@ class Run:
         except (UserError, OSError) as error:
             _refuse(error)
         logging.getLogger("snakemake.logging").addFilter(_is_news)
+        _lift_default_rate_limit(self.workflow.scheduler)
         os.environ[PLAN_VARIABLE] = str(Path(self.plan_file).absolute())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._noting_interruption(signal.getsignal(number)))
@@ -171,6 +172,16 @@ class Run:
 def _unless_done(output: Path, inputs: list[Path]) -> list[str]:
     """A finished job needs no input that has been deleted: making it again would rerun the job."""
     return [str(path) for path in inputs if path.exists() or not output.exists()]
+
+
+def _lift_default_rate_limit(scheduler: Any) -> None:
+    """Under a rate limit, each finished job leaves Snakemake a timer that reschedules every second, for good.
+
+    After some hundred jobs they fill a core. No option lifts the limit; one that a user sets is kept.
+    """
+    limit = scheduler.job_rate_limiter
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        scheduler.job_rate_limiter = None
 
 
 def _is_news(record: logging.LogRecord) -> bool:
