@@ -73,6 +73,13 @@ def test_the_score_table_agrees_with_the_scores_and_the_tests(folder):
     assert list(results.claims.query("kind == 'claim'").verdict) == ["supported"]
 
 
+def test_the_rank_table_has_mean_scores_and_times(folder):
+    table = pd.read_csv(folder / "tables/main-ranks.csv", index_col="method")
+    scores = Results(folder).scores.query("metric == 'accuracy' and method == 'hen+ga'")
+    assert table.mean_score["hen+ga"] == pytest.approx(scores.value.mean())
+    assert table.mean_cpu_seconds["hen+ga"] == pytest.approx(0.01 * 1.4**2)
+
+
 def test_names_stay_text(folder):
     page = (folder / "report.html").read_text()
     assert html.escape(HOSTILE) in page
@@ -94,7 +101,7 @@ def test_no_summary_holds_a_formula(folder):
 def test_the_page_is_self_contained_and_leads_with_verdicts(folder):
     page = (folder / "report.html").read_text()
     assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', page))
-    assert re.search(r"<h2[^>]*>(\w+)", page)[1] == "Verdicts"
+    assert re.findall(r"<h2[^>]*>([^<]+)", page)[:2] == ["Published claims", "Verdicts"]
     for fact in (
         "gone is left out: no network",
         "abc123",

@@ -12,7 +12,7 @@ from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.comparisons import Row, as_frame
 from granubench.stats.experiment import Experiment, Measure
 from granubench.stats.stored import tuned_values
-from granubench.stats.summaries import spread_of, verification_by_writers
+from granubench.stats.summaries import over_datasets, spread_of, verification_by_writers
 from granubench.stats.verdicts import p_number, p_text, rope_text
 
 INTERVALS = {
@@ -147,8 +147,16 @@ def _verification(analysis: Analysis) -> Table | None:
 def _ranks(analysis: Analysis) -> Table | None:
     if (ranking := analysis.ranking) is None:
         return None
-    test = ranking.friedman
-    data = ranking.mean_ranks.rename("mean_rank").rename_axis("method").reset_index()
+    test, measure = ranking.friedman, analysis.experiment.measure
+    data = ranking.mean_ranks.to_frame("mean_rank").join(over_datasets(analysis.experiment, analysis.means))
+    columns: dict[str, tuple[str, Callable[[float], str]]] = {
+        "mean_rank": ("mean rank", "{:.2f}".format),
+        "mean_score": (f"mean {measure.heading}", measure.number),
+        "mean_cpu_seconds": ("CPU seconds a fit", lambda value: "–" if np.isnan(value) else f"{value:.2f}"),
+    }
+    header = ["method", *(columns[key][0] for key in data)]
+    rows = [[method, *(columns[key][1](row[key]) for key in data)] for method, row in data.iterrows()]
+    data = data.rename_axis("method").reset_index()
     data = data.assign(**{f"friedman_{key}": value for key, value in test._asdict().items()})
     caption = (
         f"Over {len(analysis.means)} datasets; 1 is best. Friedman χ² = {test.chi2:.2f} with ties corrected, "
@@ -156,8 +164,7 @@ def _ranks(analysis: Analysis) -> Table | None:
     )
     if analysis.out_of_reach:
         caption += " The datasets are too few to tell which pairs differ."
-    rows = [[method, f"{rank:.2f}"] for method, rank in ranking.mean_ranks.items()]
-    parts = (["method", "mean rank"], rows, data.assign(nemenyi_cd=ranking.nemenyi))
+    parts = (header, rows, data.assign(nemenyi_cd=ranking.nemenyi))
     return _table(analysis.experiment, "ranks", "Mean ranks", caption, *parts, folded=True)
 
 

@@ -49,6 +49,16 @@ def spread_of(experiment: Experiment, metric: str) -> pd.DataFrame:
     return spread.loc[[cell for cell in order if cell in spread.index]].reset_index()
 
 
+def over_datasets(experiment: Experiment, means: pd.DataFrame) -> pd.DataFrame:
+    """Each method's mean score and CPU time of a fit. One that lacks a dataset has no mean."""
+    seconds = spread_of(experiment, "cpu_seconds").pivot(index="dataset", columns="method", values="mean")
+    tables = {"mean_score": means, "mean_cpu_seconds": seconds.reindex_like(means)}
+    if experiment.measure.relative:  # Errors in different units have no mean.
+        del tables["mean_score"]
+    averages = {name: table.mean(skipna=False) for name, table in tables.items()}
+    return pd.DataFrame(averages).dropna(axis="columns", how="all")
+
+
 def verification_by_writers(experiment: Experiment) -> pd.DataFrame:
     """Every verification metric, for the writers that features were designed on, the rest, and all."""
     designed_on = experiment.design["protocol"].get("design_writers")
