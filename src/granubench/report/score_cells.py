@@ -34,9 +34,7 @@ def _numbers(table: Table, name: str) -> np.ndarray:
     try:
         return table.numbers(name)
     except UserError as error:  # The reader's advice names keys of a study file.
-        message = re.sub(
-            r"Correct it, add it to `missing`\.$", "Correct it, or leave the cell empty.", str(error)
-        )
+        message = re.sub(r"Correct it, .*$", "Correct it, or leave the cell empty.", str(error))
         raise UserError(
             re.sub(r"Set `decimal: .*$", "Use decimal points, and no thousands.", message)
         ) from None
