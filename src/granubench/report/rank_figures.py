@@ -27,11 +27,11 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
     if (ranking := analysis.ranking) is None:
         return
     control, count = analysis.experiment.control, len(ranking.mean_ranks)
-    marks = {"a_better": " ↑", "b_better": " ↓"}
-    labels = [
-        f"{wrapped(method)}{marks.get(analysis.verdict(ACROSS, method, control or ''), '')} ({rank:.2f})"
-        for method, rank in ranking.mean_ranks.items()
-    ]
+    arrows = {"a_better": " ↑", "b_better": " ↓"}
+    labels = []
+    for method, rank in ranking.mean_ranks.items():
+        arrow = arrows.get(analysis.verdict(ACROSS, method, control or ""), "")
+        labels.append(f"{wrapped(method)}{', control' if method == control else arrow} ({rank:.2f})")
     label_width, row_height = text_size(labels)
     width = ONE_COLUMN if label_width < 0.9 and count < 7 else TWO_COLUMNS
     # With too few datasets one bar would join everything, which reads as a tie.

@@ -31,6 +31,8 @@ def intervals(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             low, high, places = mean - half, mean + half, np.arange(len(rows))
             if measure.percent:
                 low, high = low.clip(0, 100), high.clip(0, 100)
+            elif measure.relative:
+                low = low.clip(0)
             if _needs_log(measure, mean):
                 axes.set_xscale("log")
                 low = np.maximum(low, np.nanmin(mean) / 3)
