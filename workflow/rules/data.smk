@@ -1,10 +1,10 @@
+# Download a catalogue dataset into data/. Compute nodes may have no network, so this runs locally.
 rule fetch:
     output:
         str(layout.stamp("fetch", "{key}")),
     log:
         str(layout.log("fetch", "{key}")),
     retries: 0
-    """Download a catalogue dataset into data/. Compute nodes may have no network, so this runs locally."""
     localrule: True
     conda:
         "../../environment.yml"

@@ -45,6 +45,7 @@ rule report:
         "{params.job:q} {params.key} >{log:q} 2>&1"
 
 
+# Make the exit status say whether any fit failed.
 rule status:
     input:
         rules.report.output,
@@ -53,7 +54,6 @@ rule status:
     log:
         str(layout.log("status", "last")),
     retries: 0
-    """Make the exit status say whether any fit failed."""
     localrule: True
     conda:
         "../../environment.yml"
@@ -64,10 +64,10 @@ rule status:
         "{params.job:q} {params.key} >{log:q} 2>&1"
 
 
+# Redraw the tables, figures and report from stored results, with no data and no training.
 rule figures:
     log:
         str(layout.log("figures", "last")),
-    """Redraw the tables, figures and report from stored results, with no data and no training."""
     localrule: True
     conda:
         "../../environment.yml"
