@@ -61,7 +61,7 @@ def test_one_edited_cell_reruns_one_dataset(tmp_path):
 def test_users_code_and_what_it_imports_rerun_only_its_fits(tmp_path, monkeypatch):
     (tmp_path / "parts").mkdir()
     files = {
-        "mine.py": "from parts import base\nclass Model(base.Base): pass\n",
+        "mine.py": "from parts import base\nclass Model(base.Base): predict = print\n",
         "parts/__init__.py": "",
         "parts/base.py": "import yaml\nclass Base:\n    def fit(self):\n        from .deep import X\n",
         "parts/deep.py": "X = 1\n",

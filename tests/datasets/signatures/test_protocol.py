@@ -9,6 +9,7 @@ from synthetic_signatures import write_signatures
 from granubench.datasets.signatures.load import load_signatures
 from granubench.errors import UserError
 from granubench.report.signature_figures import draw_det, draw_eer_by_writer, draw_signature_pair
+from granubench.report.style import figure_style
 from granubench.study.fits import Fit
 from granubench.study.metric_names import METRICS
 from granubench.study.verification import equal_error, score_writers
@@ -130,6 +131,7 @@ def test_eer_agrees_with_scikit_learns_roc_curve(seed):
     assert mean == pytest.approx(scikit_learn_eer(genuine, scores, weights), abs=1e-8)
 
 
+@figure_style()
 def test_det_curves_cross_the_diagonal_at_the_global_eer(tmp_path):
     fits = {"a$_$": [make_fit({(1, 0): ([3, 6, 7, 8], [1, 2, 4, 6.5], [0])})], "absent": []}
     fits["_failed"] = [make_fit({(1, 0): ([1], [1], [1])})]
