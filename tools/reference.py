@@ -1,6 +1,9 @@
 """Write the keys of docs/study-file.md from the schema."""
 
+import ast
+import inspect
 import json
+from itertools import pairwise
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -31,8 +34,21 @@ SECTIONS: dict[str, type[BaseModel]] = {
 }
 
 
+def descriptions(model: type[BaseModel]) -> dict[str, str]:
+    """The string under each key. Pydantic can read these too, but would do so at the start of every job."""
+    found = {}
+    for base in reversed(model.__mro__[: model.__mro__.index(BaseModel)]):
+        (definition,) = ast.parse(inspect.getsource(base)).body
+        for statements in pairwise(ast.iter_child_nodes(definition)):
+            match statements:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    found[name] = text
+    return found
+
+
 def section(title: str, model: type[BaseModel]) -> str:
     lines = [f"### {title}", "", "| key | default | meaning |", "|---|---|---|"]
+    meanings = descriptions(model)
     for name, field in model.model_fields.items():
         default = field.default
         if field.is_required():
@@ -41,7 +57,7 @@ def section(title: str, model: type[BaseModel]) -> str:
             shown = ""
         else:
             shown = f"`{default if isinstance(default, str) else json.dumps(default)}`"
-        meaning = " ".join((field.description or "").split()).replace("|", r"\|")
+        meaning = " ".join(meanings.get(name, "").split()).replace("|", r"\|")
         choices = [value for value in getattr(field.annotation, "__args__", ()) if isinstance(value, str)]
         if len(choices) > 2 and not all(choice in meaning for choice in choices):
             meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."

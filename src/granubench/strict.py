@@ -12,9 +12,7 @@ from granubench.errors import UserError, unknown
 class Section(BaseModel):
     """Refuses an unknown key, and suggests the nearest valid one."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
     @classmethod
