@@ -107,6 +107,7 @@ def test_a_named_error_is_compared_by_ratio(read):
     [
         (PLAIN + "iris,1,2\n", {}, "two rows are called 'iris'"),
         (PLAIN + "glass,9o.1,2\nyeast,3,4\n", {}, "line 4, column 'a'.*leave the cell empty"),
+        ("dataset;a;b\niris;1,234;2,250\nwine;3,125;4,500\n", {}, "thousands. Use decimal points"),
         ("dataset,a,b\nx,0.9,85\ny,0.8,75\n", {}, "one scale"),
         ("dataset,a,b\nx,0.9,\ny,0.8,\n", {}, "'b' has no scores"),
         ("dataset\nx\ny\n", {}, "a column of scores"),

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,13 @@ from granubench.errors import UserError, unknown
 
 # A number with a unit, a currency, brackets or a bound: "12 kg", "$3", "(4.5)", "<0.1".
 _DRESSED_NUMBER = r"^[^\pL\pN]{0,3}\pN[\pN.,' ]*([^\pN]{0,10}|[^\pN]{2,8}[23²³])$"
+
+
+class Advice(NamedTuple):
+    """How to mend a cell that cannot be read as a number. The defaults name keys of a study file."""
+
+    no_number: str = "Correct it, empty it, or add it to the study's `missing`"
+    unclear_decimal: str = 'Set `decimal: "."` or `decimal: ","`'
 
 
 class Table:
@@ -61,6 +69,7 @@ class Table:
         self.unnamed = {name for name, written in zip(names, self.written_names, strict=True) if not written}
         self.categorical = {self.find(column) for column in (*categorical, *grid.categorical)}
         self.usual_decimal: str | None = None  # from an earlier file of this kind; the weakest evidence
+        self.advice = Advice()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -121,10 +130,8 @@ class Table:
             if wrong.any():
                 if not certain and not _is_nearly_numeric(cells, wrong):
                     return None
-                advice = "" if certain else ", or list the column under `categorical` or `drop`"
-                problem = (
-                    f"is not a number. Correct it, empty it, or add it to the study's `missing`{advice}."
-                )
+                or_labels = "" if certain else ", or list the column under `categorical` or `drop`"
+                problem = f"is not a number. {self.advice.no_number}{or_labels}."
                 raise self.error_at(wrong.argmax(), name, problem)
             values = numbers.parse(cells, mark or self._unproven_mark(name, cells))
         else:
@@ -143,7 +150,7 @@ class Table:
             return "."
         if self.usual_decimal:
             return self.usual_decimal
-        problem = 'could have decimals or thousands. Set `decimal: "."` or `decimal: ","`.'
+        problem = f"could have decimals or thousands. {self.advice.unclear_decimal}."
         raise self.error_at((has_comma | has_point).argmax(), name, problem)
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from granubench.datasets.table import Table, read_table
+from granubench.datasets.table import Advice, Table, read_table
 from granubench.errors import UserError, unknown
 from granubench.files import slug
 from granubench.report.score_cells import long_rows, wide_scores
@@ -33,6 +33,7 @@ class GivenScores:
 
 def read_scores(path: Path, *, lower_is_better: bool, metric: str | None) -> GivenScores:
     table = read_table(path, header=True)
+    table.advice = Advice("Correct it, or leave the cell empty", "Use decimal points, and no thousands")
     notes = [
         f"{where.capitalize()} was skipped: {why}." for where, why in table.skipped.items() if why != "blank"
     ]

@@ -30,16 +30,6 @@ def _texts(table: Table, name: str) -> list[str]:
     return pc.utf8_trim_whitespace(table.cells[name].cast(pa.large_string()).fill_null("")).to_pylist()
 
 
-def _numbers(table: Table, name: str) -> np.ndarray:
-    try:
-        return table.numbers(name)
-    except UserError as error:  # The reader's advice names keys of a study file.
-        message = re.sub(r"Correct it, .*$", "Correct it, or leave the cell empty.", str(error))
-        raise UserError(
-            re.sub(r"Set `decimal: .*$", "Use decimal points, and no thousands.", message)
-        ) from None
-
-
 def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
     first, *others = table.cells
     if others and all(map(looks_numeric, others)) and not _DATASET_COLUMN.fullmatch(first):
@@ -66,7 +56,7 @@ def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
         if is_text(cells := table.cells[name]):
             cells = pc.replace_substring_regex(pc.utf8_ltrim(cells, "* "), _AFTER_SCORE, r"\1")
             table.cells[name] = pc.if_else(pa.array(summary), "", cells)
-    scores = pd.DataFrame({name: _numbers(table, name) for name in methods}, index=names)[~summary]
+    scores = pd.DataFrame({name: table.numbers(name) for name in methods}, index=names)[~summary]
     if label and "" in scores.index:
         raise UserError(f"{table.source}, line {table.lines[names.index('')]}: the row names no dataset.")
     if repeated := [name for name, count in Counter(scores.index).items() if count > 1]:
@@ -111,7 +101,7 @@ def long_rows(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     for key, default in (dict.fromkeys(labels, "") | defaults).items():
         rows[key] = _texts(table, name) if (name := table.named(key)) else default
     for key in ("n_train", "n_test", "value"):
-        rows[key] = _numbers(table, name) if (name := table.named(key)) else np.nan
+        rows[key] = table.numbers(name) if (name := table.named(key)) else np.nan
     keys = ["experiment", "dataset", "method", "seed", "fold", "unit", "metric"]
     for wrong, problem in (
         (rows[["dataset", "method"]].eq("").any(axis="columns"), "the dataset or the method is missing"),
