@@ -30,5 +30,10 @@ def oracles():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    return _shared("cases")
+
+
+@pytest.fixture(scope="session")
 def mini_slurm():
     return _shared("tools") / "mini-slurm"

@@ -128,13 +128,17 @@ def test_mackey_glass_agrees_with_scipys_integrator(load):
     np.testing.assert_array_equal(dataset.annotations["last_known"], dataset.X[:, -1])
 
 
-def test_svc2004_is_pinned_by_its_content(mirror, monkeypatch, tmp_path):
+@pytest.mark.parametrize(("task", "other"), [(1, 2), (2, 1)])
+def test_svc2004_is_pinned_by_its_content(mirror, monkeypatch, tmp_path, task, other):
+    name, file = f"svc2004_task{task}", f"svc2004_task{task}/Task{task}.zip"
     monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
-    assert fetch("svc2004_task2", tmp_path) == [tmp_path / "svc2004_task2/Task2.zip"]
-    (tmp_path / "svc2004_task1").mkdir()
-    (tmp_path / "svc2004_task2/Task2.zip").rename(tmp_path / "svc2004_task1/Task1.zip")
+    assert fetch(name, tmp_path / "data") == [tmp_path / "data" / file]
+
+    (tmp_path / "swapped" / name).mkdir(parents=True)
+    (tmp_path / "swapped" / file).write_bytes((mirror / f"svc2004_task{other}/Task{other}.zip").read_bytes())
+    monkeypatch.setenv("GRANUBENCH_MIRROR", str(tmp_path / "swapped"))
     with pytest.raises(UserError, match="is not the published file"):
-        fetch("svc2004_task1", tmp_path)
+        fetch(name, tmp_path / "empty")
 
 
 def test_the_manual_lists_every_entry():
