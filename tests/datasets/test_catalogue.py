@@ -137,8 +137,9 @@ def test_svc2004_is_pinned_by_its_content(mirror, monkeypatch, tmp_path, task, o
     (tmp_path / "swapped" / name).mkdir(parents=True)
     (tmp_path / "swapped" / file).write_bytes((mirror / f"svc2004_task{other}/Task{other}.zip").read_bytes())
     monkeypatch.setenv("GRANUBENCH_MIRROR", str(tmp_path / "swapped"))
-    with pytest.raises(UserError, match="is not the published file"):
+    with pytest.raises(UserError, match=rf"Task{task}\.zip: wrong SHA-256"):
         fetch(name, tmp_path / "empty")
+    assert not (tmp_path / "empty" / file).exists()
 
 
 def test_the_manual_lists_every_entry():
