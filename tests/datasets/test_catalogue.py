@@ -148,6 +148,12 @@ def test_the_manual_lists_every_entry():
         assert f"| `{name}` | {entry.title} | {entry.rows:,} | {entry.features} |" in manual
 
 
+def test_sets_with_one_source_name_an_entry_that_names_none():
+    sources = {name: entry.same_source_as for name, entry in catalogue().items() if entry.same_source_as}
+    assert sources["waveform_generated"] == sources["waveform_noise"] == "waveform"
+    assert set(sources.values()) <= catalogue().keys() - sources.keys()
+
+
 def test_an_unknown_name_gets_a_suggestion(tmp_path):
     with pytest.raises(UserError, match="did you mean 'glass'"):
         load_catalogued("glas", tmp_path)

@@ -24,6 +24,8 @@ class Entry(Section):
     """For signatures, the writers."""
     licence: str
     citation: str
+    same_source_as: str | None = None
+    """An entry with which this one shares rows or a source. That entry names no other in turn."""
     is_signatures: bool = False
     files: dict[str, str] = Field(default={})
     """Each published file, in the order of its rows, and the SHA-256 of its content."""

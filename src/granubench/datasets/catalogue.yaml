@@ -62,6 +62,7 @@ waveform_generated:
   classes: 3
   licence: Generated
   citation: "Breiman, Friedman, Olshen and Stone (1984). Classification and Regression Trees."
+  same_source_as: waveform
   generator: waveform
   table: {target: class}
 
@@ -98,6 +99,7 @@ waveform_noise:
   classes: 3
   licence: CC BY 4.0
   citation: "Breiman, Friedman, Olshen and Stone. Waveform with 19 noise features. UCI Machine Learning Repository."
+  same_source_as: waveform
   files:
     waveform-+noise.data.Z: b95842ef008156c06fbdebd9b6b1c45b058dfd6592d41f21c73b8c164b9579c6
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/waveform/"]
@@ -458,6 +460,7 @@ svc2004_task1:
   classes: 40
   licence: None stated; do not redistribute
   citation: "Yeung et al. (2004). SVC2004: First International Signature Verification Competition. LNCS 3072."
+  same_source_as: svc2004_task2
   is_signatures: true
   files:
     Task1.zip: a1144ed071b5eb5fee636bcb3b55b7bca9701e5f12cce3b3fd559f64b81e6cde
