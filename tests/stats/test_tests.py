@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+from granubench.results import SCORE_COLUMNS
 from granubench.stats.comparisons import across_datasets
 from granubench.stats.experiment import Experiment, Measure
 from granubench.stats.factors import crossed_grid, shares_of_spread
@@ -15,7 +16,7 @@ from granubench.stats.paired import corrected_mean, diebold_mariano, differences
 from granubench.stats.power import too_small
 from granubench.stats.ranks import bayesian_signed_rank, friedman, rank_rows, undivided_spans, wilcoxon
 
-ACCURACY = Experiment("e", {}, pd.DataFrame(), Measure.named("accuracy"))
+ACCURACY = Experiment("e", {"methods": {}}, pd.DataFrame(columns=SCORE_COLUMNS), Measure.named("accuracy"))
 
 
 @pytest.mark.parametrize("seed", range(20))

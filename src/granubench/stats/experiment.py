@@ -78,9 +78,16 @@ class Experiment:
     _splits: dict[tuple[str, str], pd.DataFrame] = field(default_factory=dict, init=False)
     _searches: dict[tuple[str, str], list[Fit]] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
     def methods(self) -> list[str]:
-        return list(self.design["methods"])
+        """Those that are compared: all but the `failed_methods`."""
+        return [name for name in self.design["methods"] if name not in self.failed_methods]
+
+    @cached_property
+    def failed_methods(self) -> list[str]:
+        """Those with no successful fit. Their only scores are the trivial predictor's."""
+        failed = set(self._failures["method"]) - {method for _, method in self._succeeded}
+        return [name for name in self.design["methods"] if name in failed]
 
     @cached_property
     def datasets(self) -> list[str]:
@@ -90,11 +97,13 @@ class Experiment:
     @property
     def left_out(self) -> dict[str, str]:
         """The other datasets, and why."""
-        return {
-            name: str(about.get("unavailable") or f"it has no scores for {self.measure.label}")
-            for name, about in self.design["datasets"].items()
-            if name not in self.datasets
-        }
+        reasons = {}
+        for name, about in self.design["datasets"].items():
+            if name not in self.datasets:
+                all_failed = self.failed(name) and all(name != dataset for dataset, _ in self._succeeded)
+                why = "every fit failed" if all_failed else f"it has no scores for {self.measure.label}"
+                reasons[name] = str(about.get("unavailable") or why)
+        return reasons
 
     @property
     def protocol(self) -> str:
@@ -113,7 +122,8 @@ class Experiment:
 
     @property
     def control(self) -> str | None:
-        return self.design.get("control")
+        """A control with no successful fit cannot be one, and then all pairs are compared."""
+        return None if self.design.get("control") in self.failed_methods else self.design.get("control")
 
     @property
     def alpha(self) -> float:
@@ -144,12 +154,13 @@ class Experiment:
         """A row for each (seed, fold, unit) and a column for each method.
 
         A failed fit has the trivial predictor's score. A method that lacks a split which another has is
-        empty throughout, since its mean over the rest could flatter it.
+        empty throughout, since its mean over the rest could flatter it. So is one whose every fit failed.
         """
         key = dataset, metric or self.measure.name
         if key not in self._splits:
             rows = pd.concat([self.rows(dataset, key[1]), self.rows(dataset, f"trivial_{key[1]}")])
-            rows = rows[np.isfinite(rows["value"])]
+            worked = [method for name, method in self._succeeded if name == dataset]
+            rows = rows[np.isfinite(rows["value"]) & rows["method"].isin(worked)]
             table = rows.groupby(["seed", "fold", "unit", "method"])["value"].last().unstack("method")
             self._splits[key] = table.dropna(axis="columns").reindex(columns=self.methods).astype(float)
         return self._splits[key]
@@ -175,8 +186,20 @@ class Experiment:
         return self._searches[dataset, method]
 
     def failed(self, dataset: str) -> set[str]:
-        rows = self.rows(dataset, "failed")
-        return set(rows["method"][rows["value"] > 0])
+        """The methods of which some fit failed on the dataset."""
+        return set(self._failures["method"][self._failures["dataset"] == dataset])
+
+    @cached_property
+    def _failures(self) -> pd.DataFrame:
+        return self.scores[(self.scores["metric"] == "failed") & (self.scores["value"] > 0)]
+
+    @cached_property
+    def _succeeded(self) -> set[tuple[str, str]]:
+        """Each dataset and method with a fit that did not fail."""
+        fit = ["dataset", "method", "seed", "fold", "unit"]
+        fits, failed = (pd.MultiIndex.from_frame(rows[fit]) for rows in (self.scores, self._failures))
+        worked = self.scores.loc[~fits.isin(failed), fit[:2]].drop_duplicates()
+        return set(worked.itertuples(index=False, name=None))
 
     @cached_property
     def _groups(self) -> dict[Any, pd.DataFrame]:
