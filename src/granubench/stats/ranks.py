@@ -1,6 +1,7 @@
 """Tests across datasets, from one score for each method and dataset."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import combinations, permutations
@@ -38,18 +39,28 @@ class Friedman(NamedTuple):
 def wilcoxon(gaps: np.ndarray) -> SignedRanks:
     """The exact two-sided signed-rank test, with zeros dropped and ties at their mean rank."""
     gaps = gaps[gaps != 0]
-    ranks = stats.rankdata(np.abs(gaps))
+    sizes = np.abs(gaps)
+    ordered = np.sort(sizes)
+    ranks = (ordered.searchsorted(sizes, "left") + ordered.searchsorted(sizes, "right") + 1) / 2
     positive, negative = float(ranks[gaps > 0].sum()), float(ranks[gaps < 0].sum())
     if len(gaps) > _MOST_FOR_EXACT_WILCOXON:
         return SignedRanks(positive, negative, float(stats.wilcoxon(gaps, method="asymptotic").pvalue))
     # SciPy's exact test assumes no ties. Doubled mean ranks are whole, so their sums can be counted.
     smaller = round(2 * min(positive, negative))
-    chances = np.zeros(smaller + 1)
-    chances[0] = 1
-    for rank in (2 * ranks).astype(int):
-        chances[rank:] += chances[:-rank].copy()
-        chances /= 2
-    return SignedRanks(positive, negative, min(1.0, 2 * float(chances.sum())))
+    ways, reach = np.zeros(smaller + 1), 1
+    ways[0] = 1
+    for rank in (2 * ranks[2 * ranks <= smaller]).astype(int).tolist():
+        reach = min(reach + rank, smaller + 1)
+        ways[rank:reach] += ways[: reach - rank].copy()
+    return SignedRanks(positive, negative, min(1.0, math.ldexp(ways.sum(), 1 - len(gaps))))
+
+
+class _Draws(NamedTuple):
+    """Dirichlet weights, a column a draw: of the prior, of each gap, and of the gaps from each one on."""
+
+    prior: np.ndarray
+    gaps: np.ndarray
+    tails: np.ndarray
 
 
 def bayesian_signed_rank(gaps: np.ndarray, rope: float, prior: float = 0.5) -> tuple[float, float, float]:
@@ -58,22 +69,48 @@ def bayesian_signed_rank(gaps: np.ndarray, rope: float, prior: float = 0.5) -> t
     # The same draws serve a pair whichever way round it is named.
     if tuple(gaps) < tuple(-gaps[::-1]):
         return bayesian_signed_rank(-gaps, rope, prior)[::-1]
-    points = np.r_[0.0, gaps]
-    sums = (points[:, None] + points).ravel()
-    weights = _dirichlet(len(gaps), prior)
-    shares = []
-    for side in (-sums, sums):
-        beyond = np.heaviside(differences(side, np.array([2 * rope])), 0.5).astype(np.float32)
-        shares.append(np.einsum("ij,ij->i", weights @ beyond.reshape(len(points), -1), weights))
-    regions = np.array([shares[0], 1 - shares[0] - shares[1], shares[1]])
+    rising, falling = _dirichlet(len(gaps), prior)
+    low, high = _share_above(-gaps[::-1], rope, falling), _share_above(gaps, rope, rising)
+    regions = np.array([low, 1 - low - high, high])
     likeliest = regions == regions.max(axis=0)
     below, inside, above = (likeliest / likeliest.sum(axis=0)).mean(axis=1).tolist()
     return below, inside, above
 
 
+def _share_above(gaps: np.ndarray, rope: float, draws: _Draws) -> np.ndarray:
+    """Each draw's weight of the pairs of points whose mean is above `rope`. One that is on it counts half."""
+    points = np.r_[0.0, gaps]
+    excess = differences((points[:, None] + points).ravel(), np.array([2 * rope])).reshape(len(points), -1)
+    share = _weight_of_pairs(excess > 0, draws)
+    return (share + _weight_of_pairs(excess >= 0, draws)) / 2 if (excess == 0).any() else share
+
+
+def _weight_of_pairs(chosen: np.ndarray, draws: _Draws) -> np.ndarray:
+    """The quadratic form of `chosen`, in linear time: with sorted gaps, a point pairs with a tail."""
+    count = len(draws.gaps)
+    of_prior, *starts = (count - chosen[:, 1:].sum(axis=1)).tolist()
+    # From here on all gaps pair with each other, and before it none do.
+    split = count - int(chosen.diagonal()[1:].sum())
+    across = draws.prior * draws.tails[of_prior]
+    for place, start in enumerate(starts[:split]):
+        if start < count:
+            across += draws.gaps[place] * draws.tails[start]
+    return draws.tails[split] ** 2 + 2 * across + chosen[0, 0] * draws.prior**2
+
+
 @lru_cache(maxsize=2)
-def _dirichlet(count: int, prior: float) -> np.ndarray:
-    return np.random.default_rng(0).dirichlet([prior, *[1.0] * count], _DRAWS).astype(np.float32)
+def _dirichlet(count: int, prior: float) -> tuple[_Draws, _Draws]:
+    """The same draws for the gaps in rising and in falling order."""
+    weights = np.random.default_rng(0).dirichlet([prior, *[1.0] * count], _DRAWS).T
+    # On this grid sums are exact in any order, so that two regions which mirror each other tie.
+    weights = np.ascontiguousarray(np.round(weights * 2**23) / 2**23, dtype=np.float32)
+
+    def with_tails(gaps: np.ndarray) -> _Draws:
+        tails = np.zeros_like(weights)
+        tails[:-1] = gaps[::-1].cumsum(axis=0)[::-1]
+        return _Draws(weights[0], gaps, tails)
+
+    return with_tails(weights[1:]), with_tails(weights[:0:-1])
 
 
 def rank_rows(goodness: pd.DataFrame) -> pd.DataFrame:
@@ -134,15 +171,16 @@ def undivided_spans(mean_ranks: pd.Series, differ: Callable[[str, str], bool]) -
 
     A bar covers all that lies between its ends, so cliques of the tests' graph would imply false ties.
     """
-    stops = sorted(set(mean_ranks))
+    ordered = mean_ranks.sort_values(kind="stable")
+    names, ranks = list(ordered.index), ordered.tolist()
     spans: list[tuple[float, float]] = []
-    for start, low in enumerate(stops):
-        widest = None
-        for high in stops[start:]:
-            covered = mean_ranks.index[mean_ranks.between(low, high)]
-            if any(differ(a, b) for a, b in combinations(covered, 2)):
-                break
-            widest = high if len(covered) > 1 else None
-        if widest is not None and (not spans or widest > spans[-1][1]):
-            spans.append((low, widest))
+    start = 0
+    for end, high in enumerate(ranks):
+        rivals = (place for place in reversed(range(start, end)) if differ(names[place], names[end]))
+        if (rival := next(rivals, None)) is not None:
+            start = bisect_right(ranks, ranks[rival])  # Methods of one mean rank lie under a bar together.
+        if start < end and ranks[end + 1 : end + 2] != [high]:
+            if spans and spans[-1][0] == ranks[start]:
+                spans.pop()
+            spans.append((ranks[start], high))
     return spans
