@@ -18,7 +18,9 @@ PLAIN = "dataset,a,b\niris,95.5,91\nwine,80.25,82\n"
 def read(tmp_path):
     def analysis(text, lower_is_better=False, metric=None):
         (tmp_path / "t.csv").write_text(text)
-        given = read_scores(tmp_path / "t.csv", lower_is_better=lower_is_better, metric=metric)
+        given = read_scores(
+            tmp_path / "t.csv", higher_is_better=False if lower_is_better else None, metric=metric
+        )
         return Analysis(given.experiments[0])
 
     return analysis

@@ -203,10 +203,10 @@ def test_one_split_on_which_everything_failed_is_reported(tmp_path, capsys, meth
         study.score("e", "d", method, 0, 0, {"failed": 1, "trivial_accuracy": 0.5})
     build_report(study.write())
     print_summary(tmp_path)
-    assert "‡" in (tmp_path / "tables/e-scores.md").read_text()
+    assert not (tmp_path / "tables/e-scores.md").exists()
     assert "&lt;u&gt;no" in (tmp_path / "report.html").read_text()
     printed = capsys.readouterr().out
-    assert "50.00!" in printed
+    assert "50.00" not in printed
     assert "[red]<u>no" in printed
 
 

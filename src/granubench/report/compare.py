@@ -25,6 +25,7 @@ def compare_table(
     out: Path,
     *,
     lower_is_better: bool = False,
+    higher_is_better: bool = False,
     metric: str | None = None,
     control: str | None = None,
     rope: float | None = None,
@@ -35,9 +36,12 @@ def compare_table(
     """
     if rope is not None and not (math.isfinite(rope) and rope >= 0):
         raise UserError(f"--rope must be zero or more, not {rope}")
+    if lower_is_better and higher_is_better:
+        raise UserError("give either --higher-is-better or --lower-is-better, not both")
     _refuse_unsafe_folder(table, out)
-    given = read_scores(table, lower_is_better=lower_is_better, metric=metric)
-    methods = [method for experiment in given.experiments for method in experiment.methods]
+    stated = higher_is_better if higher_is_better or lower_is_better else None
+    given = read_scores(table, higher_is_better=stated, metric=metric)
+    methods = [method for experiment in given.experiments for method in experiment.design["methods"]]
     if control is not None and control not in methods:
         raise UserError(f"--control: {unknown('method', control, methods)}")
     notes = list(dict.fromkeys(given.notes))
@@ -75,11 +79,11 @@ def _configured(
     experiment: Experiment, control: str | None, rope: float | None, notes: list[str]
 ) -> Experiment:
     design = experiment.design | ({} if rope is None else {"rope": rope})
-    if control in experiment.methods:
+    if control in design["methods"]:
         design["control"] = control
     elif control is not None:
         notes.append(f"{experiment.name} has no method {control}, so --control does not apply to it.")
-    if design.get("control") not in experiment.methods:
+    if design.get("control") not in design["methods"]:
         design["control"] = None
     return replace(experiment, design=design)
 

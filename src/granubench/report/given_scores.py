@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from granubench.datasets.table import Advice, Table, read_table
+from granubench.datasets.table import Table
 from granubench.errors import UserError, unknown
 from granubench.files import slug
-from granubench.report.score_cells import long_rows, wide_scores
+from granubench.report.directions import direction_of, known_direction
+from granubench.report.objectives import by_objective
+from granubench.report.score_cells import long_rows, read_cells, wide_scores
 from granubench.results import Results
 from granubench.stats.experiment import (
     DEFAULT_ROPE,
@@ -20,6 +22,7 @@ from granubench.stats.experiment import (
     Measure,
     experiments_of,
 )
+from granubench.stats.verdicts import listed
 from granubench.study.metric_names import DEFAULT_METRIC, METRICS
 
 
@@ -31,50 +34,51 @@ class GivenScores:
     notes: list[str]
 
 
-def read_scores(path: Path, *, lower_is_better: bool, metric: str | None) -> GivenScores:
-    table = read_table(path, header=True)
-    table.advice = Advice("Correct it, or leave the cell empty", "Use decimal points, and no thousands")
-    notes = [
-        f"{where.capitalize()} was skipped: {why}." for where, why in table.skipped.items() if why != "blank"
-    ]
+def read_scores(path: Path, *, higher_is_better: bool | None, metric: str | None) -> GivenScores:
+    """`higher_is_better` is None where the user has not said."""
+    notes: list[str] = []
+    table = read_cells(path, notes)
     if all(table.named(name) for name in ("dataset", "method", "value")):
-        return GivenScores(_from_long(table, path, lower_is_better, metric, notes), notes)
+        return GivenScores(_from_long(table, path, higher_is_better, metric, notes), notes)
     scores = wide_scores(table, notes)
     cells = pd.MultiIndex.from_product([scores.index, scores.columns], names=["dataset", "method"])
     long = pd.DataFrame({"value": scores.to_numpy().ravel()}, cells).reset_index()
-    return GivenScores([_one_score_each(slug(path.stem), long, lower_is_better, metric, notes)], notes)
+    return GivenScores([_one_score_each(slug(path.stem), long, higher_is_better, metric, notes)], notes)
 
 
 def _one_score_each(
-    name: str, rows: pd.DataFrame, lower: bool, metric: str | None, notes: list[str]
+    name: str, rows: pd.DataFrame, stated: bool | None, metric: str | None, notes: list[str]
 ) -> Experiment:
-    measure, rope, note = _scale_of(rows, lower, metric)
+    measure, rope, note = _scale_of(rows, stated, metric)
     notes.append(note)
     rows = rows.assign(metric=measure.name, seed=0, fold=0, unit="", n_train=np.nan, n_test=np.nan)
     return Experiment(name, _design(rows, "table") | {"rope": rope}, rows, measure)
 
 
-def _scale_of(rows: pd.DataFrame, lower: bool, metric: str | None) -> tuple[Measure, float, str]:
+def _scale_of(rows: pd.DataFrame, stated: bool | None, metric: str | None) -> tuple[Measure, float, str]:
     """The measure, its default ROPE in the scores' own units, and a sentence that says what was assumed."""
+    higher, by_ratio = direction_of(metric, stated)
     known = METRICS.get((metric or "").lower())
-    if known and known.higher_is_better and lower:
-        raise UserError(f"higher {metric} is better: leave out --lower-is-better, or give another --metric")
-    higher = known.higher_is_better if known else not lower
     measure = Measure(metric or "score", known.label if known else metric or "score", higher)
     least, most = rows["value"].min(), rows["value"].max()
     opening = f"{'Higher' if higher else 'Lower'} is better. The scores were read as"
-    if (known and known.has_units) or (not higher and least >= 0 and most > 100):
+    if most <= 0 and least < 0 and not higher and known_direction(metric or ""):
+        raise UserError(
+            f"every {metric} is negative or zero. If the scores were negated, call the metric neg_{metric}."
+        )
+    if by_ratio or (not higher and least >= 0 and most > 100):
         if least < 0:
             raise UserError(f"{metric} cannot be negative, and the table holds {least:g}")
         return (
             replace(measure, relative=True),
             DEFAULT_ROPE,
-            f"{opening} errors in each dataset's own units, and compared by ratio.",
+            f"{opening} amounts in each dataset's own units, and compared by ratio.",
         )
     advice = (
         "" if higher or known else " For errors in each dataset's own units, give --metric mse, rmse or mae."
     )
-    if most <= 1 and (least >= -1 or known):
+    negated = most <= 0 and (metric or "").lower().startswith("neg")
+    if most <= 1 and (least >= -1 or known) and not negated:
         return measure, DEFAULT_ROPE, f"{opening} fractions, so one point is 0.01.{advice}"
     if least >= 0 and most <= 100:
         if higher:
@@ -105,9 +109,9 @@ def _design(rows: pd.DataFrame, protocol: str) -> dict[str, Any]:
 
 
 def _from_long(
-    table: Table, path: Path, lower: bool, metric: str | None, notes: list[str]
+    table: Table, path: Path, stated: bool | None, metric: str | None, notes: list[str]
 ) -> list[Experiment]:
-    rows = long_rows(table, {"experiment": slug(path.stem), "metric": metric or "score"})
+    rows = long_rows(table, {"experiment": slug(path.stem), "metric": metric or ""})
     stored = _study_beside(path)
     experiments = []
     for name, scores in rows.groupby("experiment", sort=False):
@@ -116,7 +120,10 @@ def _from_long(
         wanted = [metric] if metric else [*usual, *held[: len(held) == 1]]
         chosen = next((key for key in wanted if key in held), None)
         if chosen is not None:
-            experiments.append(_long_experiment(name, scores, chosen, lower, stored.get(name), notes))
+            for part, its_scores in _comparable(name, scores, chosen, notes).items():
+                experiments.append(
+                    _long_experiment(part, its_scores, chosen, stated, stored.get(name), notes)
+                )
         elif metric:
             notes.append(f"The experiment {name} was skipped: it has no {metric}.")
         else:
@@ -124,6 +131,22 @@ def _from_long(
     if not experiments:
         raise UserError(f"{table.source}: {unknown('metric', metric, rows['metric'].unique())}")
     return experiments
+
+
+def _comparable(name: str, scores: pd.DataFrame, metric: str, notes: list[str]) -> dict[str, pd.DataFrame]:
+    """The rows of the methods that have the metric, by experiment: one for each kind of `loss`."""
+    having = set(scores["method"][scores["metric"].isin([metric, f"trivial_{metric}"])])
+    if lacking := [method for method in scores["method"].unique() if method not in having]:
+        notes.append(f"In {name}, there is no {metric} for {listed(lacking)}: left out.")
+    scores = scores[scores["method"].isin(having)]
+    about = _design(scores, "")["methods"]
+    groups = by_objective(about, about)
+    if metric != "loss" or len(groups) < 2:
+        return {name: scores}
+    notes.append(
+        f"In {name}, loss is the {' or the '.join(o.label for o in groups)}: each is compared apart."
+    )
+    return {f"{name} ({o.label})": scores[scores["method"].isin(methods)] for o, methods in groups.items()}
 
 
 def _study_beside(path: Path) -> dict[str, Experiment]:
@@ -134,15 +157,22 @@ def _study_beside(path: Path) -> dict[str, Experiment]:
 
 
 def _long_experiment(
-    name: str, scores: pd.DataFrame, metric: str, lower: bool, stored: Experiment | None, notes: list[str]
+    name: str,
+    scores: pd.DataFrame,
+    metric: str,
+    stated: bool | None,
+    stored: Experiment | None,
+    notes: list[str],
 ) -> Experiment:
     if scores["protocol"].nunique() > 1:
         raise UserError(
             f"{name!r} mixes protocols, whose scores cannot be compared. Give each an experiment."
         )
     primary = scores[scores["metric"].isin([metric, f"trivial_{metric}"])]
-    measure, rope, note = _scale_of(primary, lower, metric)
-    if metric in METRICS and rope == DEFAULT_ROPE:
+    measure, rope, note = _scale_of(primary, stated, metric)
+    if not metric:
+        scores = scores.assign(metric=scores["metric"].replace("", measure.name))
+    if metric.removeprefix("train_") in METRICS and rope == DEFAULT_ROPE:
         measure = Measure.named(metric)
     else:
         notes.append(note)

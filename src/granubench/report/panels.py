@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -14,11 +15,17 @@ from granubench.report.style import ONE_COLUMN, PAGE_HEIGHT, TWO_COLUMNS, new_fi
 
 @dataclass(frozen=True)
 class Drawn:
-    """A figure, with the part of its file name that follows the experiment's."""
+    """A figure, with the part of its file name that follows the experiment's.
+
+    `finished_only`: it leaves failed fits out, where other figures score them as the trivial predictor.
+    `by_method`: it has a part for each method of the view.
+    """
 
     what: str
     figure: Figure
     caption: str
+    finished_only: bool = False
+    by_method: bool = True
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ def pages(
         return
     most = max(1, int((TWO_COLUMNS - margin) / narrowest))
     columns = math.ceil(len(datasets) / math.ceil(len(datasets) / most))
-    labels = [wrapped(name) for name in legend or ()]
+    labels = list(legend or ())
     label_width, label_height = text_size(labels or [""])
     narrow = columns == 1 and margin < 1.6 and narrowest < 2.5 and len(labels) < 7
     width = ONE_COLUMN if narrow else TWO_COLUMNS
@@ -70,6 +77,12 @@ def label_edges(page: Page, x: str, y: str) -> None:
         axes.set_ylabel(wrapped(y, 28))
     for axes in panels[-columns:]:
         axes.set_xlabel(wrapped(x, 24 if columns > 2 else 36, 3))
+
+
+def mark_point(axes: Axes, x: float, y: float, mark: str) -> None:
+    """Put a failure mark, if there is one, beside a point."""
+    if mark and np.isfinite([x, y]).all():
+        axes.annotate(mark, (x, y), (3, 1), textcoords="offset points", fontsize=7, in_layout=False)
 
 
 def label_rows(page: Page, labels: list[str]) -> None:

@@ -10,7 +10,9 @@ from matplotlib.patches import Patch
 from granubench.report.panels import Drawn
 from granubench.report.style import ONE_COLUMN, TWO_COLUMNS, new_figure, text_size, wrapped
 from granubench.report.tables import difference_text, tally_text, test_text
-from granubench.stats.analysis import ACROSS, Analysis
+from granubench.report.view import View
+from granubench.stats.analysis import ACROSS, SIGNIFICANT
+from granubench.stats.ranks import undivided_spans
 from granubench.stats.verdicts import p_number
 
 # The colour and legend of each verdict, and a sign for cells too small for numbers.
@@ -23,35 +25,42 @@ _CELLS = {
 _MOST_WITH_NUMBERS = 13
 
 
-def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
+def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    analysis = view.analysis
     if (ranking := analysis.ranking) is None:
         return
-    control, count = analysis.experiment.control, len(ranking.mean_ranks)
+    mean_ranks = ranking.mean_ranks[ranking.mean_ranks.index.isin(view.methods)]
+    control, count = analysis.experiment.control, len(mean_ranks)
+    first, last, spans = 1, count, ranking.spans
+    if view.abridged:
+        first, last = math.floor(mean_ranks.min()), math.floor(mean_ranks.max()) + 1
+        if control is None:
+            spans = undivided_spans(mean_ranks, lambda a, b: analysis.verdict(ACROSS, a, b) in SIGNIFICANT)
     arrows = {"a_better": " ↑", "b_better": " ↓"}
     labels = []
-    for method, rank in ranking.mean_ranks.items():
+    for method, rank in mean_ranks.items():
         arrow = arrows.get(analysis.verdict(ACROSS, method, control or ""), "")
-        labels.append(f"{wrapped(method)}{', control' if method == control else arrow} ({rank:.2f})")
+        labels.append(f"{view.label(method)}{', control' if method == control else arrow} ({rank:.2f})")
     label_width, row_height = text_size(labels)
     width = ONE_COLUMN if label_width < 0.9 and count < 7 else TWO_COLUMNS
     # With too few datasets one bar would join everything, which reads as a tie.
-    spans = [] if analysis.out_of_reach else ranking.spans
+    spans = [] if analysis.out_of_reach else spans
     half, first_label = math.ceil(count / 2), 0.2 + 0.07 * len(spans)
     depth = first_label + half * (row_height + 0.02)
     figure = new_figure(width, depth + 0.7 + 0.15 * bool(analysis.experiment.caveat))
     axes = figure.subplots()
-    ranks_per_inch = (count - 1) / (width - 2 * label_width - 0.5)
+    ranks_per_inch = (last - first) / (width - 2 * label_width - 0.5)
     overhang, stub = (label_width + 0.2) * ranks_per_inch, 0.1 * ranks_per_inch
-    axes.set(xlim=(1 - overhang, count + overhang), ylim=(depth, -0.6))
+    axes.set(xlim=(first - overhang, last + overhang), ylim=(depth, -0.6))
     axes.set_axis_off()
-    axes.plot([1, count], [0, 0], color="black", linewidth=0.8)
-    for tick in range(1, count + 1, math.ceil(0.17 * ranks_per_inch)):
+    axes.plot([first, last], [0, 0], color="black", linewidth=0.8)
+    for tick in range(first, last + 1, math.ceil((0.17 if last < 100 else 0.3) * ranks_per_inch)):
         axes.plot([tick, tick], [0, -0.04], color="black", linewidth=0.8)
         axes.text(tick, -0.06, str(tick), ha="center", va="bottom", fontsize=7)
-    for place, (method, rank) in enumerate(ranking.mean_ranks.items()):
+    for place, (method, rank) in enumerate(mean_ranks.items()):
         left = place < half
         y = first_label + (place if left else count - 1 - place) * (row_height + 0.02)
-        edge = 1 - stub if left else count + stub
+        edge = first - stub if left else last + stub
         axes.plot([rank, rank, edge], [0, y, y], color=colours[method], linewidth=0.9)
         x, side = (edge - stub / 3, "right") if left else (edge + stub / 3, "left")
         axes.text(x, y, labels[place], ha=side, va="center", fontsize=7, in_layout=False)
@@ -60,18 +69,24 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
     caption = f"Mean rank over {len(analysis.means)} datasets; 1 is best. "
     if analysis.out_of_reach:
         axes.text(
-            (1 + count) / 2, -0.3, "mean rank (too few datasets for a test)", ha="center", in_layout=False
+            (first + last) / 2, -0.3, "mean rank (too few datasets for a test)", ha="center", in_layout=False
         )
         caption += analysis.out_of_reach
     elif control is not None:
         axes.text(
-            (1 + count) / 2,
+            (first + last) / 2,
             -0.3,
             "mean rank (↑ better, ↓ worse than the control)",
             ha="center",
             in_layout=False,
         )
         caption += f"↑, ↓: significantly better, worse than {control} (Wilcoxon with Holm)."
+    elif view.abridged:
+        axes.text((first + last) / 2, -0.3, "mean rank among all methods", ha="center", in_layout=False)
+        caption += (
+            "No two of the methods shown under one bar differ significantly (Wilcoxon, with Holm over the "
+            "pairs of all methods). Methods with no bar in common need not differ: see the matrix."
+        )
     else:
         axes.plot([1, 1 + ranking.nemenyi], [-0.3, -0.3], "|-", color="0.45", linewidth=0.8)
         axes.text(
@@ -90,11 +105,13 @@ def critical_difference(analysis: Analysis, colours: dict[str, str]) -> Iterator
     yield Drawn("ranks", figure, caption)
 
 
-def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
+def matrix(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    analysis = view.analysis
     experiment, scope = analysis.experiment, analysis.scope
     if not any(row["verdict"] != "untested" for row in analysis.comparisons if row["dataset"] == scope):
         return
-    order = list(analysis.ranking.mean_ranks.index) if analysis.ranking else experiment.methods
+    order = list(analysis.ranking.mean_ranks.index) if analysis.ranking else view.methods
+    order = [method for method in order if method in view.methods]
     rows = [method for method in order if method != experiment.control]
     columns = order if experiment.control is None else [experiment.control]
     numbers = len(columns) <= _MOST_WITH_NUMBERS
@@ -102,7 +119,7 @@ def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     numbered = not numbers or (len(columns) > 1 and max(map(len, columns)) > 9)
     # A wall of p = 1 would read as a tie, where the datasets are only too few.
     out_of_reach = scope == ACROSS and analysis.out_of_reach
-    labels = [wrapped(method) + f" ({place})" * numbered for place, method in enumerate(rows, start=1)]
+    labels = [view.label(method) + f" ({place})" * numbered for place, method in enumerate(rows, start=1)]
     label_width, row_height = text_size(labels)
     width = ONE_COLUMN if label_width + 0.55 * len(columns) < ONE_COLUMN - 0.2 else TWO_COLUMNS
     figure = new_figure(width, len(rows) * (0.29 if numbers else max(0.2, row_height)) + 0.8)
@@ -126,7 +143,8 @@ def matrix(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     )
     axes.set_yticks(range(len(rows)), labels)
     axes.set_xticks(
-        range(len(columns)), [f"({x + 1})" if numbered else wrapped(m, 22) for x, m in enumerate(columns)]
+        range(len(columns)),
+        [f"({x + 1})" if numbered else wrapped(m, 22) + view.mark(m) for x, m in enumerate(columns)],
     )
     axes.invert_yaxis()
     axes.tick_params(length=0, labeltop=True, labelbottom=False)

@@ -7,26 +7,58 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from granubench.report.panels import Drawn, Page, label_edges, label_rows, pages
-from granubench.report.style import looks, round_ticks, text_size, wrapped
+from granubench.report.panels import Drawn, Page, label_edges, label_rows, mark_point, pages
+from granubench.report.style import TWO_COLUMNS, looks, new_figure, round_ticks, text_size, wrapped
 from granubench.report.tables import interval_text
-from granubench.stats.analysis import Analysis
+from granubench.report.view import View
+from granubench.stats.comparisons import goodness
 from granubench.stats.experiment import Measure
-from granubench.stats.summaries import spread_of, summarise
+from granubench.stats.summaries import spread_of
 
 
-def intervals(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
-    experiment, measure = analysis.experiment, analysis.experiment.measure
-    shades = [colours[method] for method in experiment.methods]
-    interval = interval_text(analysis)
+def shortfalls(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    """One panel for datasets that are too many to take in one by one."""
+    analysis, measure = view.analysis, view.experiment.measure
+    if not (view.many_datasets and analysis.ranking):
+        return
+    table = goodness(analysis.means, measure)
+    behind = table.rsub(table.max(axis="columns"), axis="index")
+    behind = np.exp(behind) if measure.relative else measure.factor * behind
+    methods = [method for method in analysis.ranking.mean_ranks.index if method in view.methods]
+    labels = [view.label(method) for method in methods]
+    figure = new_figure(TWO_COLUMNS, len(methods) * (text_size(labels)[1] + 0.08) + 0.6)
+    axes = figure.subplots()
+    for place, method in enumerate(methods):
+        gaps = behind[method].dropna()
+        spread = np.random.default_rng(0).uniform(-0.28, 0.28, len(gaps))
+        axes.plot(gaps, place + spread, ".", color=colours[method], alpha=0.45, markeredgewidth=0)
+        axes.plot(gaps.quantile([0.25, 0.75]), [place] * 2, color="black", linewidth=1)
+        axes.plot(gaps.median(), place, "|", color="black", markersize=9, markeredgewidth=1.4)
+    if measure.relative:
+        axes.set_xscale("log")
+    label_rows(Page("shortfall", figure, {"": axes}), labels)
+    how = "as a multiple of" if measure.relative else "behind"
+    axes.set_xlabel(f"{wrapped(measure.heading, 60, 1)} {how} the best method of each dataset")
+    caption = (
+        f"How far each method is from the best of all {len(table.columns)} methods: a dot for each dataset "
+        "on which it has a score, with the median and quartiles in black."
+    )
+    yield Drawn("shortfall", figure, caption)
+
+
+def intervals(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    experiment, measure = view.experiment, view.experiment.measure
+    shades = [colours[method] for method in view.methods]
+    interval = interval_text(view.analysis)
+    if view.many_datasets and view.analysis.ranking and not interval:
+        return  # Pages of bare dots would add nothing to the shortfalls.
+    summary = view.analysis.summary.set_index(["dataset", "method"])
     caption = f"Mean {measure.label}" + (f", with its {interval}." if interval else ".")
-    if interval and analysis.tested:
+    if interval and view.analysis.tested:
         caption += " Intervals that overlap do not show that methods are alike: the tests are paired."
-    if analysis.summary["failed"].any():
-        caption += " A cross marks a mean that includes failed fits."
-    for page in _method_rows("intervals", experiment.datasets, experiment.methods, measure.heading):
+    for page in _method_rows("intervals", experiment.datasets, view, measure.heading):
         for dataset, axes in page.panels.items():
-            rows = analysis.summary[analysis.summary["dataset"] == dataset]
+            rows = summary.loc[dataset].reindex(view.methods)
             mean, half = (measure.factor * rows[key].to_numpy() for key in ("mean", "half_width"))
             low, high, places = mean - half, mean + half, np.arange(len(rows))
             if measure.percent:
@@ -38,27 +70,28 @@ def intervals(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
                 low = np.maximum(low, np.nanmin(mean) / 3)
             axes.hlines(places, low, high, colors=shades)
             axes.scatter(mean, places, s=14, c=shades, zorder=3)
-            failed = rows["failed"].to_numpy()
-            axes.plot(mean[failed], places[failed], "x", color="black", markersize=6, zorder=4)
         yield Drawn(page.what, page.figure, caption)
 
 
-def overfitting(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
-    experiment = analysis.experiment
+def overfitting(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    experiment = view.experiment
     measure = Measure.named("mse" if experiment.design["task"] == "regression" else "accuracy")
-    training = summarise(experiment, Measure.named(f"train_{measure.name}"))
-    held_out = summarise(experiment, measure)
-    datasets = [name for name in training["dataset"].unique() if name in set(held_out["dataset"])]
+    # Of the fits that finished: the trivial predictor never overfits.
+    training, held_out = (
+        spread_of(experiment, metric).pivot(index="dataset", columns="method", values="mean")
+        for metric in (f"train_{measure.name}", measure.name)
+    )
+    datasets = [name for name in experiment.datasets if name in training.index and name in held_out.index]
     if experiment.protocol == "resubstitution":
         return
-    shades = [colours[method] for method in experiment.methods]
+    shades = [colours[method] for method in view.methods]
     caption = f"Mean {measure.label} on the training rows (open) and on the test rows (filled)."
     dot = {"color": "0.2", "marker": "o", "linestyle": ""}
     legend = {"training rows": dot | {"markerfacecolor": "white"}, "test rows": dot}
-    for page in _method_rows("overfitting", datasets, experiment.methods, measure.heading, legend):
+    for page in _method_rows("overfitting", datasets, view, measure.heading, legend):
         for dataset, axes in page.panels.items():
             seen, unseen = (
-                measure.factor * table["mean"][table["dataset"] == dataset].to_numpy()
+                measure.factor * table.loc[dataset].reindex(view.methods).to_numpy()
                 for table in (training, held_out)
             )
             places = np.arange(len(seen))
@@ -69,22 +102,26 @@ def overfitting(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
             axes.hlines(places, seen, unseen, colors=shades, linewidth=0.8)
             axes.scatter(seen, places, s=22, facecolors="white", edgecolors=shades, zorder=3)
             axes.scatter(unseen, places, s=12, c=shades, zorder=4)
-        yield Drawn(page.what, page.figure, caption)
+        yield Drawn(page.what, page.figure, caption, finished_only=True)
 
 
-def cost(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
-    experiment, measure = analysis.experiment, analysis.experiment.measure
+def cost(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    experiment, measure = view.experiment, view.experiment.measure
     seconds = spread_of(experiment, "cpu_seconds")
-    seconds = seconds[seconds["mean"] > 0]
-    markers = looks(experiment.methods, colours)
+    seconds = seconds[(seconds["mean"] > 0) & seconds["method"].isin(view.methods)]
+    if measure.name == "cpu_seconds":
+        return
+    markers = looks(view.methods, colours)
     for look in markers.values():
         look.update(linestyle="", markeredgewidth=0, markersize=5)
     caption = f"Mean {measure.label} against the mean CPU time of one fit, tuning included."
-    for page in pages("cost", list(seconds["dataset"].unique()), height=1.7, legend=markers):
+    legend = {view.label(method): look for method, look in markers.items()}
+    for page in pages("cost", list(seconds["dataset"].unique()), height=1.7, legend=legend):
         for dataset, axes in page.panels.items():
-            means = measure.factor * analysis.means.loc[dataset]
+            means = measure.factor * view.analysis.means.loc[dataset, view.methods]
             for row in seconds[seconds["dataset"] == dataset].itertuples():
                 axes.plot(row.mean, means[row.method], **markers[row.method])
+                mark_point(axes, row.mean, means[row.method], view.mark(row.method, dataset))
             axes.set_xscale("log")
             axes.yaxis.set_major_locator(round_ticks())
             if _needs_log(measure, means.to_numpy()):
@@ -94,8 +131,8 @@ def cost(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
         yield Drawn(page.what, page.figure, caption)
 
 
-def heat_map(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
-    experiment, measure, grid = analysis.experiment, analysis.experiment.measure, analysis.grid
+def heat_map(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    experiment, measure, grid = view.experiment, view.experiment.measure, view.analysis.grid
     if grid is None:
         return
     # The longer factor runs down the page, where names have room.
@@ -109,14 +146,15 @@ def heat_map(analysis: Analysis, colours: dict[str, str]) -> Iterator[Drawn]:
     sizes = {"height": height, "narrowest": max(1.3, cell_width * len(along)), "margin": margin + 0.2}
     for page in pages("heatmap", experiment.datasets, legend=None, **sizes):
         for dataset, axes in page.panels.items():
-            _shade(axes, grid.map(analysis.means.loc[dataset].get), measure)
+            marks = grid.map(view.mark, dataset=dataset).to_numpy()
+            _shade(axes, grid.map(view.analysis.means.loc[dataset].get), marks, measure)
             axes.set_xticks(range(len(along)), along, rotation=90 * turned)
             axes.tick_params(length=0)
         label_rows(page, down)
-        yield Drawn(page.what, page.figure, caption)
+        yield Drawn(page.what, page.figure, caption, by_method=False)
 
 
-def _shade(axes: Axes, means: pd.DataFrame, measure: Measure) -> None:
+def _shade(axes: Axes, means: pd.DataFrame, marks: np.ndarray, measure: Measure) -> None:
     values = means.to_numpy(dtype=float)
     shade = measure.sign * (np.log(values.clip(1e-300)) if measure.relative else values)
     shade = shade - np.fmin.reduce(shade, axis=None)
@@ -128,7 +166,7 @@ def _shade(axes: Axes, means: pd.DataFrame, measure: Measure) -> None:
         axes.text(
             column,
             row,
-            measure.number(value),
+            measure.number(value) + marks[row, column],
             ha="center",
             va="center",
             color=colour,
@@ -141,11 +179,11 @@ def _shade(axes: Axes, means: pd.DataFrame, measure: Measure) -> None:
 def _method_rows(
     what: str,
     datasets: list[str],
-    methods: list[str],
+    view: View,
     x: str,
     legend: dict[str, dict[str, Any]] | None = None,
 ) -> Iterator[Page]:
-    labels = [wrapped(method) for method in methods]
+    labels = [wrapped(method) for method in view.methods]
     margin, row_height = text_size(labels)
     for page in pages(
         what,
@@ -155,7 +193,11 @@ def _method_rows(
         margin=margin + 0.2,
         legend=legend,
     ):
-        for axes in page.panels.values():
+        for dataset, axes in page.panels.items():
+            # At the panel's edge, since a method with no score has no point, and panels share the names.
+            for place, method in enumerate(view.methods):
+                if mark := view.mark(method, dataset):
+                    axes.text(0, place, mark, transform=axes.get_yaxis_transform(), ha="center", va="center")
             axes.xaxis.set_major_locator(round_ticks())
             axes.hlines(
                 range(len(labels)),
@@ -174,4 +216,5 @@ def _method_rows(
 
 
 def _needs_log(measure: Measure, values: np.ndarray) -> bool:
-    return measure.relative and np.nanmin(values) > 0 and np.nanmax(values) > 20 * np.nanmin(values)
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    return measure.relative and least > 0 and most > 20 * least

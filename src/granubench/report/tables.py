@@ -1,14 +1,16 @@
 """An experiment's tables. They lay out what `stats` computed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from granubench.files import slug
+from granubench.report.objectives import by_objective, file_suffix
 from granubench.report.table import Cell, Table
-from granubench.stats.analysis import ACROSS, Analysis
+from granubench.report.view import FAILED, View
+from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.comparisons import Row, as_frame
 from granubench.stats.experiment import Experiment, Measure
 from granubench.stats.stored import tuned_values
@@ -25,12 +27,12 @@ _VERDICTS = {"a_better": "A is better", "b_better": "B is better", "out_of_reach
 
 
 def tables_of(analysis: Analysis) -> Iterator[Table]:
-    experiment = analysis.experiment
-    if not experiment.datasets:
+    if not analysis.experiment.datasets:
         return
-    makers = (_scores, _verification, _ranks, _pairs, _factors, _factor_tests, _seeds, _objective, _tuned)
-    for make in makers:
-        if (table := make(analysis)) and table.rows:
+    view = View(analysis)
+    makers = (_scores, _verification, _ranks, _pairs, _factors, _factor_tests, _seeds)
+    for table in (*(make(view) for make in makers), *_objectives(view), _tuned(view)):
+        if table and table.rows:
             yield table
 
 
@@ -66,8 +68,28 @@ def tally_text(row: Row) -> str:
     return f"{row['wins']}/{row['ties']}/{row['losses']}" if "n" in row else "–"
 
 
-def _table(experiment: Experiment, what: str, title: str, caption: str, *parts: Any, **options: Any) -> Table:
+def _table(
+    view: View,
+    what: str,
+    title: str,
+    caption: str,
+    *parts: Any,
+    finished_only: bool = False,
+    abridged: bool = False,
+    **options: Any,
+) -> Table:
+    """Every table is made here, so that each explains the failure mark and says whom it leaves out."""
+    experiment = view.experiment
     header, rows, data = parts
+    if any(FAILED in cell.mark for row in rows for cell in row if isinstance(cell, Cell)):
+        caption += f" {view.mark_key(finished_only=finished_only)}"
+    if "method" in data and "failed" not in data:
+        datasets = data["dataset"] if "dataset" in data else [None] * len(data)
+        data = data.assign(
+            failed=[bool(view.mark(*key)) for key in zip(data["method"], datasets, strict=True)]
+        )
+    if abridged:
+        caption += f" Shown: {view.selection}. The CSV has them all."
     label = f" ({experiment.caveat})" if experiment.caveat else ""
     context = {"experiment": experiment.name, "protocol": experiment.protocol}
     data = data.assign(**context, optimistic=experiment.optimistic)
@@ -75,37 +97,43 @@ def _table(experiment: Experiment, what: str, title: str, caption: str, *parts: 
     return Table(name, title, f"{title}. {caption}", header, rows, data, **options)
 
 
-def _scores(analysis: Analysis) -> Table:
-    experiment, measure = analysis.experiment, analysis.experiment.measure
+def _named(view: View, method: str, dataset: str | None = None) -> Cell:
+    return Cell(method, mark=view.mark(method, dataset))
+
+
+def _scores(view: View) -> Table:
+    analysis, experiment, measure = view.analysis, view.experiment, view.experiment.measure
     data = analysis.summary.drop(columns=["median_seed", "worst_seed"])
     data["mark"] = [_mark(analysis, row.dataset, row.method) for row in data.itertuples()]
+    shown = data[data["method"].isin(view.methods)]
     cells = {
         (row.dataset, row.method): Cell(
-            with_interval(measure, row.mean, row.half_width), row.best, row.mark + "‡" * row.failed
+            with_interval(measure, row.mean, row.half_width),
+            row.best,
+            row.mark + view.mark(row.method, row.dataset),
         )
-        for row in data.itertuples()
+        for row in shown.itertuples()
     }
-    datasets, methods = experiment.datasets, experiment.methods
+    datasets, methods = experiment.datasets, view.methods
     rows: list[list[Cell | str]]
     if len(datasets) > len(methods):
         header, rows = ["dataset", *methods], [[d, *(cells[d, m] for m in methods)] for d in datasets]
     else:
         header, rows = ["method", *datasets], [[m, *(cells[d, m] for d in datasets)] for m in methods]
-    interval, marks = interval_text(analysis), "".join(data["mark"])
+    interval, marks = interval_text(analysis), "".join(shown["mark"])
     notes = [
         (True, f"{'Higher' if measure.higher_is_better else 'Lower'} is better."),
         (interval, f"Mean ± {interval}."),
-        (data["best"].any(), "Bold: the best mean."),
+        (shown["best"].any(), f"Bold: the best mean{' of all methods' * view.abridged}."),
         ("†" in marks, "†: not significantly worse than the best (Holm, over all pairs)."),
         (
             "↑" in marks or "↓" in marks,
             f"↑, ↓: significantly better, worse than {experiment.control} (Holm).",
         ),
-        (data["failed"].any(), "‡: some fits failed, and score as the trivial predictor."),
-        (data["mean"].isna().any(), "–: no complete score."),
     ]
     caption = " ".join(note for applies, note in notes if applies)
-    return _table(experiment, "scores", f"Mean {measure.heading}", caption, header, rows, data)
+    options: dict[str, Any] = {"abridged": view.abridged, "folded": view.many_datasets}
+    return _table(view, "scores", f"Mean {measure.heading}", caption, header, rows, data, **options)
 
 
 def _mark(analysis: Analysis, dataset: str, method: str) -> str:
@@ -115,8 +143,8 @@ def _mark(analysis: Analysis, dataset: str, method: str) -> str:
     return "†" if against_best and not against_best & {"b_better", "untested"} else ""
 
 
-def _verification(analysis: Analysis) -> Table | None:
-    experiment = analysis.experiment
+def _verification(view: View) -> Table | None:
+    experiment = view.experiment
     if experiment.protocol != "svc2004":
         return None
     data = verification_by_writers(experiment)
@@ -125,9 +153,7 @@ def _verification(analysis: Analysis) -> Table | None:
     for (dataset, writers, method), group in data.groupby(["dataset", "writers", "method"], sort=False):
         means = group.set_index("metric")["mean"].reindex(metrics)
         numbers = [Measure.named(metric).number(mean) for metric, mean in means.items()]
-        rows.append(
-            [dataset, writers, Cell(method, mark="‡" * (method in experiment.failed(dataset))), *numbers]
-        )
+        rows.append([dataset, writers, _named(view, method, dataset), *numbers])
     caption = (
         "Means over writers. EER has a threshold for each writer, and global EER one for all of the "
         "dataset's writers: at it, a group's figure is the mean of its FAR and FRR. FAR and FRR are at a "
@@ -139,23 +165,29 @@ def _verification(analysis: Analysis) -> Table | None:
         "method",
         *(" ".join([m[:3].upper(), *m.split("_")[1:]]) for m in metrics),
     ]
-    return _table(
-        experiment, "verification", "Verification errors (%)", caption, header, rows, data, labels=3
-    )
+    return _table(view, "verification", "Verification errors (%)", caption, header, rows, data, labels=3)
 
 
-def _ranks(analysis: Analysis) -> Table | None:
+def _ranks(view: View) -> Table | None:
+    analysis = view.analysis
     if (ranking := analysis.ranking) is None:
         return None
     test, measure = ranking.friedman, analysis.experiment.measure
     data = ranking.mean_ranks.to_frame("mean_rank").join(over_datasets(analysis.experiment, analysis.means))
+    if view.abridged:  # The matrix cannot show every pair.
+        data = data.join(_significant_pairs(analysis))
     columns: dict[str, tuple[str, Callable[[float], str]]] = {
+        "beats": ("beats", "{:.0f}".format),
+        "loses_to": ("loses to", "{:.0f}".format),
         "mean_rank": ("mean rank", "{:.2f}".format),
         "mean_score": (f"mean {measure.heading}", measure.number),
         "mean_cpu_seconds": ("CPU seconds a fit", lambda value: "–" if np.isnan(value) else f"{value:.2f}"),
     }
     header = ["method", *(columns[key][0] for key in data)]
-    rows = [[method, *(columns[key][1](row[key]) for key in data)] for method, row in data.iterrows()]
+    rows = [
+        [_named(view, method), *(columns[key][1](row[key]) for key in data)]
+        for method, row in data.iterrows()
+    ]
     data = data.rename_axis("method").reset_index()
     data = data.assign(**{f"friedman_{key}": value for key, value in test._asdict().items()})
     caption = (
@@ -164,17 +196,30 @@ def _ranks(analysis: Analysis) -> Table | None:
     )
     if analysis.out_of_reach:
         caption += " The datasets are too few to tell which pairs differ."
+    if view.abridged:
+        caption += " Beats, loses to: how many methods it differs from significantly, of the pairs tested."
     parts = (header, rows, data.assign(nemenyi_cd=ranking.nemenyi))
-    return _table(analysis.experiment, "ranks", "Mean ranks", caption, *parts, folded=True)
+    return _table(view, "ranks", "Mean ranks", caption, *parts, folded=True)
 
 
-def _pair_row(experiment: Experiment, row: Row) -> list[str]:
+def _significant_pairs(analysis: Analysis) -> pd.DataFrame:
+    counts = {method: {"beats": 0, "loses_to": 0} for method in analysis.experiment.methods}
+    for row in analysis.comparisons:
+        if row["dataset"] == ACROSS and row["verdict"] in SIGNIFICANT:
+            winner, loser = (row["method_a"], row["method_b"])[:: 1 if row["verdict"] == "a_better" else -1]
+            counts[winner]["beats"] += 1
+            counts[loser]["loses_to"] += 1
+    return pd.DataFrame.from_dict(counts, orient="index")
+
+
+def _pair_row(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> list[Cell | str]:
     chances = [row.get(key, np.nan) for key in ("p_a_better", "p_rope", "p_b_better")]
+    names = [Cell(name, mark=mark(name)) for name in (row["method_a"], row["method_b"])]
     return [
-        *(row["method_a"], row["method_b"], difference_text(experiment, row), tally_text(row)),
+        *(*names, difference_text(experiment, row), tally_text(row)),
         *(p_number(row.get("p", np.nan)), p_number(row["p_adjusted"])),
         *("–" if np.isnan(chance) else f"{chance:.2f}" for chance in chances),
-        _VERDICTS.get(row["verdict"], row["verdict"]) + "‡" * row["failed"],
+        _VERDICTS.get(row["verdict"], row["verdict"]),
     ]
 
 
@@ -183,18 +228,22 @@ def _pair_key(experiment: Experiment, rows: list[Row]) -> str:
         f"P(A), P(ROPE), P(B): Bayesian probabilities that A is better, that the two are within "
         f"{rope_text(experiment)}, and that B is better."
         + (" ×: the geometric mean of A's error over B's." if rows[0]["scale"] == "log" else "")
-        + (" ‡: includes failed fits or missing scores." if any(row["failed"] for row in rows) else "")
     )
 
 
-def _pairs(analysis: Analysis) -> Table | None:
-    experiment = analysis.experiment
+def _pairs(view: View) -> Table | None:
+    analysis, experiment = view.analysis, view.experiment
     rows = [row for row in analysis.comparisons if row["dataset"] == analysis.scope]
     if not rows:
         return None
     caption = f"{test_text(analysis)} {_pair_key(experiment, rows)}"
-    parts = (_PAIR_HEADER, [_pair_row(experiment, row) for row in rows], as_frame(rows))
-    return _table(experiment, "pairs", "Pairwise comparisons", caption, *parts, labels=2, folded=True)
+    # Against a control there is only a row for each method.
+    abridged = view.abridged and experiment.control is None
+    shown = [row for row in rows if not abridged or {row["method_a"], row["method_b"]} <= set(view.methods)]
+    parts = (_PAIR_HEADER, [_pair_row(experiment, row, view.mark) for row in shown], as_frame(rows))
+    return _table(
+        view, "pairs", "Pairwise comparisons", caption, *parts, abridged=abridged, labels=2, folded=True
+    )
 
 
 def test_text(analysis: Analysis) -> str:
@@ -210,25 +259,41 @@ def test_text(analysis: Analysis) -> str:
     return f"{test}, with Holm's correction {family}.{reach}"
 
 
-def _factors(analysis: Analysis) -> Table | None:
-    if (factors := analysis.factors) is None:
+def _factors(view: View) -> Table | None:
+    factors, grid = view.analysis.factors, view.analysis.grid
+    if factors is None or grid is None:
         return None
+    marks = {name: _any_mark(view, grid.to_numpy().ravel(), [name]) for name in factors.shares.index}
     named = [*factors.shares.iterrows(), *[("(mean)", factors.mean_shares)] * (len(factors.shares) > 1)]
-    rows = [[name, *("–" if np.isnan(s) else f"{100 * s:.0f}" for s in shares)] for name, shares in named]
+    rows = [
+        [
+            Cell(name, mark=marks.get(name, max(marks.values()))),
+            *("–" if np.isnan(s) else f"{100 * s:.0f}" for s in shares),
+        ]
+        for name, shares in named
+    ]
     caption = (
         "Shares of the sum of squares among the crossed methods' mean scores. They say where the spread "
         "lies, not whether it is large or significant."
     )
-    parts = (["dataset", *factors.shares], rows, factors.shares.rename_axis("dataset").reset_index())
-    return _table(
-        analysis.experiment, "factors", "Model, learner and pairing (%)", caption, *parts, folded=True
-    )
+    data = factors.shares.assign(failed=list(map(bool, marks.values()))).rename_axis("dataset").reset_index()
+    parts = (["dataset", *factors.shares], rows, data)
+    return _table(view, "factors", "Model, learner and pairing (%)", caption, *parts, folded=True)
 
 
-def _factor_tests(analysis: Analysis) -> Table | None:
-    experiment, factors = analysis.experiment, analysis.factors
-    if factors is None or not factors.tests:
+def _any_mark(view: View, methods: Iterable[str], datasets: Sequence[str]) -> str:
+    """The failure mark of a figure to which all these methods and datasets contribute."""
+    return max(view.mark(method, dataset) for method in methods for dataset in datasets)
+
+
+def _factor_tests(view: View) -> Table | None:
+    experiment, factors, grid = view.experiment, view.analysis.factors, view.analysis.grid
+    if factors is None or grid is None or not factors.tests:
         return None
+    marks = {
+        factor: {level: _any_mark(view, methods, factors.shares.index) for level, methods in levels}
+        for factor, levels in (("model", grid.iterrows()), ("learner", grid.items()))
+    }
     tests = [row for rows in factors.tests.values() for row in rows]
     kinds = [factor for factor, rows in factors.tests.items() for _ in rows]
     data = as_frame(tests).assign(metric=experiment.measure.name).rename(columns={"dataset": "factor"})
@@ -236,49 +301,70 @@ def _factor_tests(analysis: Analysis) -> Table | None:
         "Wilcoxon signed-rank tests across datasets of models averaged over learners, and of learners "
         f"averaged over models, with Holm's correction within each. {_pair_key(experiment, tests)}"
     )
-    parts = (_PAIR_HEADER, [_pair_row(experiment, row) for row in tests], data.assign(factor=kinds))
-    return _table(
-        experiment, "factortests", "Models and learners compared", caption, *parts, labels=2, folded=True
-    )
+    rows = [
+        _pair_row(experiment, row, marks[kind].__getitem__) for row, kind in zip(tests, kinds, strict=True)
+    ]
+    failed = [any(isinstance(cell, Cell) and cell.mark for cell in row) for row in rows]
+    parts = (_PAIR_HEADER, rows, data.assign(factor=kinds, failed=failed))
+    return _table(view, "factortests", "Models and learners compared", caption, *parts, labels=2, folded=True)
 
 
-def _by_cell(data: pd.DataFrame, columns: list[str], written: Callable[[Any], str]) -> list[list[str]]:
+def _by_cell(
+    view: View, data: pd.DataFrame, columns: list[str], written: Callable[[Any], str]
+) -> list[list[Cell | str]]:
     return [
-        [row["dataset"], row["method"], *(written(row[column]) for column in columns)]
-        for row in data.to_dict("records")
+        [row["dataset"], _named(view, row["method"], row["dataset"]), *(written(row[key]) for key in columns)]
+        for row in data[data["method"].isin(view.methods)].to_dict("records")
     ]
 
 
-def _seeds(analysis: Analysis) -> Table | None:
-    experiment, measure = analysis.experiment, analysis.experiment.measure
+def _seeds(view: View) -> Table | None:
+    experiment, measure = view.experiment, view.experiment.measure
     if experiment.design["seeds"] < 2:
         return None
     columns = ["mean", "median_seed", "worst_seed"]
-    data = analysis.summary[["dataset", "method", "metric", *columns, "failed"]]
+    data = view.analysis.summary[["dataset", "method", "metric", *columns, "failed"]]
     header = ["dataset", "method", "mean", "median seed", "worst seed"]
     caption = f"Each of {experiment.design['seeds']} seeds has one score: its mean over folds or writers."
-    parts = (header, _by_cell(data, columns, measure.number), data)
-    return _table(experiment, "seeds", f"Seeds' {measure.heading}", caption, *parts, labels=2, folded=True)
+    parts = (header, _by_cell(view, data, columns, measure.number), data)
+    title = f"Seeds' {measure.heading}"
+    return _table(view, "seeds", title, caption, *parts, abridged=view.abridged, labels=2, folded=True)
 
 
-def _objective(analysis: Analysis) -> Table:
-    data = spread_of(analysis.experiment, "loss").drop(columns="mean")
+def _objectives(view: View) -> Iterator[Table]:
+    experiment = view.experiment
+    if experiment.protocol == "table":  # Another tool's loss could be anything.
+        return
+    spread = spread_of(experiment, "loss").drop(columns="mean")
     columns = ["best", "median", "worst", "sd", "fits"]
-    rows = _by_cell(data, columns, lambda value: "–" if np.isnan(value) else f"{value:.4g}")
-    caption = (
-        "What each model minimised, at the end of its search, over the fits that finished. Lower is better."
-    )
-    parts = (["dataset", "method", "best", "median", "worst", "SD", "fits"], rows, data)
-    return _table(analysis.experiment, "objective", "Final objective", caption, *parts, labels=2, folded=True)
+    header = ["dataset", "method", "best", "median", "worst", "SD", "fits"]
+    about = experiment.design["methods"]
+    groups = by_objective([m for m in spread["method"].unique() if about[m].get("model")], about)
+    options: dict[str, Any] = {"finished_only": True, "abridged": view.abridged, "labels": 2, "folded": True}
+    for objective, methods in groups.items():
+        data = spread[spread["method"].isin(methods)].assign(quantity=objective.label)
+        rows = _by_cell(view, data, columns, lambda value: "–" if np.isnan(value) else f"{value:.4g}")
+        caption = (
+            f"This is {objective.meaning}. Lower is better. Each row spans all seeds and folds. Where these "
+            "differ in their training rows, the spread is mostly the folds', and says little of the learner."
+        )
+        what = f"objective{file_suffix(objective, groups)}"
+        yield _table(view, what, f"Final {objective.label}", caption, header, rows, data, **options)
 
 
-def _tuned(analysis: Analysis) -> Table:
-    experiment = analysis.experiment
+def _tuned(view: View) -> Table:
+    experiment = view.experiment
     data = pd.concat([tuned_values(experiment, dataset) for dataset in experiment.datasets])
+    groups = data[data["method"].isin(view.methods)].groupby(["dataset", "method", "parameter"], sort=False)
     rows = [
-        [*key, ", ".join(f"{row.value} ({row.fits})" for row in group.itertuples())]
-        for key, group in data.groupby(["dataset", "method", "parameter"], sort=False)
+        [dataset, _named(view, method, dataset), parameter, _choices(group)]
+        for (dataset, method, parameter), group in groups
     ]
     caption = "What the inner search chose on the training rows, with the number of fits that chose it."
     parts = (["dataset", "method", "parameter", "values (fits)"], rows, data)
-    return _table(experiment, "tuned", "Tuned values", caption, *parts, labels=3, folded=True)
+    options: dict[str, Any] = {"finished_only": True, "abridged": view.abridged, "labels": 3, "folded": True}
+    return _table(view, "tuned", "Tuned values", caption, *parts, **options)
+
+
+def _choices(group: pd.DataFrame) -> str:
+    return ", ".join(f"{row.value} ({row.fits})" for row in group.itertuples())
