@@ -32,11 +32,11 @@ def test_the_table_of_179_classifiers_is_read_as_published(mirror):
     assert all(words in notes for words in ("Line 124 (“mean”)", "Line 125 (“std”)", "“min”, “max”"))
 
 
-@pytest.mark.parametrize("control", [None, "m30"])
+@pytest.mark.parametrize("control", [None, "way30"])
 def test_of_very_many_methods_the_leaders_are_shown_and_all_are_stored(tmp_path, monkeypatch, control):
     monkeypatch.setattr("granubench.report.view.MOST_DATASETS", 5)
     scores = 90 - np.arange(41) + np.random.default_rng(0).uniform(0, 0.9, (8, 41))
-    table = pd.DataFrame(scores, [f"d{i}" for i in range(8)], [f"m{i:02}" for i in range(41)])
+    table = pd.DataFrame(scores, [f"d{i}" for i in range(8)], [f"way{i:02}" for i in range(41)])
     table.iloc[:, ::-1].rename_axis("dataset").to_csv(tmp_path / "t.csv")
     compare_table(tmp_path / "t.csv", out := tmp_path / "out", control=control)
     figures = sorted(out.glob("figures/*.svg"))
