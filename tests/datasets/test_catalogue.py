@@ -55,6 +55,18 @@ def test_the_catalogue_has_the_published_shapes(mirror):
         )
 
 
+def test_the_catalogue_has_the_published_zips_and_dois(mirror):
+    sources = (mirror / "SOURCES.md").read_text(encoding="utf-8")
+    zips = re.findall(r"^\| \w+ \| (\d+) \| \S+ \| (\S+\.zip) \|", sources, re.M)
+    zips += re.findall(r"`(\d+)/(\S+\.zip)`", sources)
+    shipped = {("53", "iris.zip"), ("109", "wine.zip")}
+    archives = [entry.archive for entry in catalogue().values() if entry.archive]
+    assert {tuple(archive.split("/")[-2:]) for archive in archives} == set(zips) - shipped
+    cited = re.findall(r"10\.24432/\w+", " ".join(entry.citation for entry in catalogue().values()))
+    assert len(cited) == len(set(cited))
+    assert set(cited) >= set(re.findall(r"10\.24432/\w+", sources))
+
+
 @pytest.mark.parametrize(
     ("name", "file", "label", "first"),
     [("iris", "bezdekIris.data", 4, 0), ("wine", "wine.data", 0, 1), ("wdbc", "wdbc.data", 1, 2)],

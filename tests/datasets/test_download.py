@@ -153,6 +153,30 @@ def test_one_archive_serves_all_files_and_writes_nothing_else(publish, server, t
     assert server.asked.count("/good/toy.zip") == 1
 
 
+def on_loopback(address, server, mood):
+    return f"{server.url}/{mood}/{address.removeprefix('https://')}"
+
+
+@pytest.mark.parametrize("name", [name for name, e in catalogue().items() if e.archive or len(e.folders) > 1])
+def test_an_entry_comes_from_its_last_source_when_the_others_fail(
+    name, server, mirror, monkeypatch, tmp_path
+):
+    entry = catalogue()[name]
+    published = {file: (mirror / name / file).read_bytes() for file in entry.files}
+    folders = [on_loopback(folder, server, "absent") for folder in entry.folders]
+    archive = entry.archive and on_loopback(entry.archive, server, "good")
+    if archive:
+        served = {archive: zipped({"Index": b"", **published})}
+    else:
+        folders[-1] = on_loopback(entry.folders[-1], server, "good")
+        served = {folders[-1] + file: content for file, content in published.items()}
+    server.bodies = {address.removeprefix(server.url): body for address, body in served.items()}
+    monkeypatch.setitem(catalogue(), name, entry.model_copy(update={"folders": folders, "archive": archive}))
+    monkeypatch.delenv("GRANUBENCH_MIRROR")
+    assert {path.name: path.read_bytes() for path in fetch(name, tmp_path)} == published
+    assert server.asked[0].startswith("/absent/")
+
+
 def test_a_compressed_file_is_pinned_unpacked_and_kept_as_published(publish, server, tmp_path):
     packed = server.bodies["/good/toy.data.Z"] = ncompress.compress(CONTENT)
     server.bodies["/other/toy.data.Z"] = packed[:-40]

@@ -7,7 +7,7 @@ iris:
   features: 4
   classes: 3
   licence: CC BY 4.0
-  citation: "Fisher. Iris. UCI Machine Learning Repository."
+  citation: "Fisher (1936). Iris. UCI Machine Learning Repository. doi:10.24432/C56C76."
   scikit_learn: load_iris
   table: {target: target}
 
@@ -18,7 +18,7 @@ wine:
   features: 13
   classes: 3
   licence: CC BY 4.0
-  citation: "Aeberhard and Forina. Wine. UCI Machine Learning Repository."
+  citation: "Aeberhard and Forina (1992). Wine. UCI Machine Learning Repository. doi:10.24432/C5PC7J."
   scikit_learn: load_wine
   table: {target: target}
 
@@ -29,7 +29,7 @@ wdbc:
   features: 30
   classes: 2
   licence: CC BY 4.0
-  citation: "Wolberg, Mangasarian and Street. Breast Cancer Wisconsin (Diagnostic). UCI Machine Learning Repository."
+  citation: "Wolberg, Mangasarian, Street and Street (1993). Breast Cancer Wisconsin (Diagnostic). UCI Machine Learning Repository. doi:10.24432/C5DW2B."
   scikit_learn: load_breast_cancer
   table: {target: target}
 
@@ -40,7 +40,7 @@ digits:
   features: 64
   classes: 10
   licence: CC BY 4.0
-  citation: "Alpaydin and Kaynak. Optical Recognition of Handwritten Digits. UCI Machine Learning Repository."
+  citation: "Alpaydin and Kaynak (1998). Optical Recognition of Handwritten Digits. UCI Machine Learning Repository. doi:10.24432/C50P49."
   scikit_learn: load_digits
   table: {target: target}
 
@@ -50,7 +50,7 @@ diabetes:
   rows: 442
   features: 10
   licence: Distributed with scikit-learn
-  citation: "Efron, Hastie, Johnstone and Tibshirani (2004). Least Angle Regression."
+  citation: "Efron, Hastie, Johnstone and Tibshirani (2004). Least Angle Regression. Annals of Statistics 32(2), 407–499."
   scikit_learn: load_diabetes
   table: {target: target}
 
@@ -61,7 +61,7 @@ waveform_generated:
   features: 21
   classes: 3
   licence: Generated
-  citation: "Breiman, Friedman, Olshen and Stone (1984). Classification and Regression Trees."
+  citation: "Breiman, Friedman, Olshen and Stone (1984). Classification and Regression Trees. Wadsworth."
   same_source_as: waveform
   generator: waveform
   table: {target: class}
@@ -72,7 +72,7 @@ mackey_glass:
   rows: 1000
   features: 4
   licence: Generated
-  citation: "Mackey and Glass (1977). Oscillation and Chaos in Physiological Control Systems."
+  citation: "Mackey and Glass (1977). Oscillation and Chaos in Physiological Control Systems. Science 197(4300), 287–289."
   generator: mackey_glass
   table: {target: x, lags: {x: [1, 7, 13, 19]}, horizon: 6}
   train_rows: 500
@@ -84,7 +84,7 @@ waveform:
   features: 21
   classes: 3
   licence: CC BY 4.0
-  citation: "Breiman, Friedman, Olshen and Stone. Waveform, 21 features. UCI Machine Learning Repository."
+  citation: "Breiman and Stone (1984). Waveform Database Generator (Version 1). UCI Machine Learning Repository. doi:10.24432/C5CS3C."
   files:
     waveform.data.Z: da332f3121943f586826f5d1b2cdd354548c59f71ddbf28c4d0c2eb623d7bfc3
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/waveform/"]
@@ -98,7 +98,7 @@ waveform_noise:
   features: 40
   classes: 3
   licence: CC BY 4.0
-  citation: "Breiman, Friedman, Olshen and Stone. Waveform with 19 noise features. UCI Machine Learning Repository."
+  citation: "Breiman and Stone (1984). Waveform Database Generator (Version 2). UCI Machine Learning Repository. doi:10.24432/C56014."
   same_source_as: waveform
   files:
     waveform-+noise.data.Z: b95842ef008156c06fbdebd9b6b1c45b058dfd6592d41f21c73b8c164b9579c6
@@ -112,10 +112,11 @@ breast_w:
   features: 9
   classes: 2
   licence: CC BY 4.0
-  citation: "Wolberg. Breast Cancer Wisconsin (Original). UCI Machine Learning Repository."
+  citation: "Wolberg (1990). Breast Cancer Wisconsin (Original). UCI Machine Learning Repository. doi:10.24432/C5HP4Z."
   files:
     breast-cancer-wisconsin.data: 402c585309c399237740f635ef9919dc512cca12cbeb20de5e563a4593f22b64
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/breast-cancer-wisconsin/"]
+  archive: https://archive.ics.uci.edu/static/public/15/breast+cancer+wisconsin+original.zip
   columns: [id, clump_thickness, cell_size, cell_shape, adhesion, epithelial_size, bare_nuclei, chromatin, nucleoli, mitoses, class]
   table: {target: class, drop: [id], header: false, separator: ","}
 
@@ -126,7 +127,7 @@ seeds:
   features: 7
   classes: 3
   licence: CC BY 4.0
-  citation: "Charytanowicz et al. Seeds. UCI Machine Learning Repository."
+  citation: "Charytanowicz et al. (2010). Seeds. UCI Machine Learning Repository. doi:10.24432/C5H30K."
   files:
     seeds_dataset.txt: 1f3f83c0d8485ae9148061389d19628607e3f5660e3d6f40ec9102fb398bb12f
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/00236/"]
@@ -141,7 +142,7 @@ glass:
   features: 9
   classes: 6
   licence: CC BY 4.0
-  citation: "German. Glass Identification. UCI Machine Learning Repository."
+  citation: "German (1987). Glass Identification. UCI Machine Learning Repository. doi:10.24432/C5WW2P."
   files:
     glass.data: dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/glass/"]
@@ -156,7 +157,7 @@ ionosphere:
   features: 34
   classes: 2
   licence: CC BY 4.0
-  citation: "Sigillito, Wing, Hutton and Baker. Ionosphere. UCI Machine Learning Repository."
+  citation: "Sigillito, Wing, Hutton and Baker (1989). Ionosphere. UCI Machine Learning Repository. doi:10.24432/C5W01B."
   files:
     ionosphere.data: 46d52186b84e20be52918adb93e8fb9926b34795ff7504c24350ae0616a04bbd
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/ionosphere/"]
@@ -170,10 +171,11 @@ sonar:
   features: 60
   classes: 2
   licence: CC BY 4.0
-  citation: "Sejnowski and Gorman. Sonar, Mines vs. Rocks. UCI Machine Learning Repository."
+  citation: "Sejnowski and Gorman (1988). Connectionist Bench (Sonar, Mines vs. Rocks). UCI Machine Learning Repository. doi:10.24432/C5T01Q."
   files:
     sonar.all-data: e90434cdbf00fcf93ffa911fe447ae25606979658e60f1d32e155c3b5240234d
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/undocumented/connectionist-bench/sonar/"]
+  archive: https://archive.ics.uci.edu/static/public/151/connectionist+bench+sonar+mines+vs+rocks.zip
   table: {target: -1, header: false, separator: ","}
 
 vehicle:
@@ -183,7 +185,7 @@ vehicle:
   features: 18
   classes: 4
   licence: CC BY 4.0
-  citation: "Mowforth and Shepherd. Statlog Vehicle Silhouettes. UCI Machine Learning Repository."
+  citation: "Mowforth and Shepherd. Statlog (Vehicle Silhouettes). UCI Machine Learning Repository. doi:10.24432/C5HG6N."
   files:
     xaa.dat: 091ec73ae54031aea8432d00caaef101a445eae13196039db9079b0eac13331d
     xab.dat: 3fbc55ac03592425521df18d59ba2ed7ddca626b22f84f5fc3253ebda6b82145
@@ -205,7 +207,7 @@ segment:
   features: 19
   classes: 7
   licence: CC BY 4.0
-  citation: "Vision Group, University of Massachusetts. Statlog Image Segmentation. UCI Machine Learning Repository."
+  citation: "Statlog (Image Segmentation). UCI Machine Learning Repository."
   files:
     segment.dat: d8985260e6e47056da89a4e4124c82ee88fd6072e0db139484c50ff4b390cd82
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/segment/"]
@@ -219,7 +221,7 @@ ecoli:
   features: 7
   classes: 8
   licence: CC BY 4.0
-  citation: "Nakai. Ecoli. UCI Machine Learning Repository."
+  citation: "Nakai (1996). Ecoli. UCI Machine Learning Repository. doi:10.24432/C5388M."
   files:
     ecoli.data: 008bd8fbb1d8b34040c3c8c4e987cac2a7ebf116e008b140cc6441be5261ba1d
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/ecoli/"]
@@ -234,10 +236,11 @@ yeast:
   features: 8
   classes: 10
   licence: CC BY 4.0
-  citation: "Nakai. Yeast. UCI Machine Learning Repository."
+  citation: "Nakai (1991). Yeast. UCI Machine Learning Repository. doi:10.24432/C5KG68."
   files:
     yeast.data: 7cf61776fc04f527f93bf57a327b863893a1225d82df02d457e8950173218258
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/yeast/"]
+  archive: https://archive.ics.uci.edu/static/public/110/yeast.zip
   columns: [sequence, mcg, gvh, alm, mit, erl, pox, vac, nuc, site]
   table: {target: site, drop: [sequence], header: false, separator: " "}
 
@@ -248,7 +251,7 @@ banknote:
   features: 4
   classes: 2
   licence: CC BY 4.0
-  citation: "Lohweg. Banknote Authentication. UCI Machine Learning Repository."
+  citation: "Lohweg (2012). Banknote Authentication. UCI Machine Learning Repository. doi:10.24432/C55P57."
   files:
     data_banknote_authentication.txt: d0539aaed2139ba7a587b3e34fb345ce503ff7d5d33dbf9912d8e195ce425cb9
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/00267/"]
@@ -263,10 +266,11 @@ haberman:
   features: 3
   classes: 2
   licence: CC BY 4.0
-  citation: "Haberman. Haberman's Survival. UCI Machine Learning Repository."
+  citation: "Haberman (1976). Haberman's Survival. UCI Machine Learning Repository. doi:10.24432/C5XK51."
   files:
     haberman.data: b4b7a32586a5668f9f4d6dc8be9d1bc8cd4822523affb1f6b5bfc350681ef3e2
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/haberman/"]
+  archive: https://archive.ics.uci.edu/static/public/43/haberman+s+survival.zip
   columns: [age, year, nodes, survival]
   table: {target: survival, header: false, separator: ","}
 
@@ -277,7 +281,7 @@ heart_statlog:
   features: 13
   classes: 2
   licence: CC BY 4.0
-  citation: "Statlog Heart. UCI Machine Learning Repository."
+  citation: "Statlog (Heart). UCI Machine Learning Repository. doi:10.24432/C57303."
   files:
     heart.dat: f5f3b4204c285bafadd85cb735f38b47689f2be7047feb172dcbeab648110bf9
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/heart/"]
@@ -292,7 +296,7 @@ vowel:
   features: 10
   classes: 11
   licence: CC BY 4.0
-  citation: "Deterding, Niranjan and Robinson. Vowel Recognition. UCI Machine Learning Repository."
+  citation: "Deterding, Niranjan and Robinson. Connectionist Bench (Vowel Recognition - Deterding Data). UCI Machine Learning Repository. doi:10.24432/C58P4S."
   files:
     vowel-context.data: 1e5c40bdd0b6705c75586eb23f5d9c3078e9588f48bc5c2c98da219fe83fff29
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/undocumented/connectionist-bench/vowel/"]
@@ -306,7 +310,7 @@ satimage:
   features: 36
   classes: 6
   licence: CC BY 4.0
-  citation: "Srinivasan. Statlog Landsat Satellite. UCI Machine Learning Repository."
+  citation: "Srinivasan (1993). Statlog (Landsat Satellite). UCI Machine Learning Repository. doi:10.24432/C55887."
   files:
     sat.trn: e896dc88a960fa2404160fc4c3cb3dc53fcf4afd80ba920bf2d261bd42d12613
     sat.tst: 4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
@@ -321,7 +325,7 @@ pendigits:
   features: 16
   classes: 10
   licence: CC BY 4.0
-  citation: "Alpaydin and Alimoglu. Pen-Based Recognition of Handwritten Digits. UCI Machine Learning Repository."
+  citation: "Alpaydin and Alimoglu (1996). Pen-Based Recognition of Handwritten Digits. UCI Machine Learning Repository. doi:10.24432/C5MG6K."
   files:
     pendigits.tra: e2b9eb9f0d0467e2b64a4816a3420edf2b8043447576f4b84337aba44a9f97d3
     pendigits.tes: 8bd03229c5c5291fefe43e45465dd948d2645bf23328b9d993e0b777666b2015
@@ -336,7 +340,7 @@ letter:
   features: 16
   classes: 26
   licence: CC BY 4.0
-  citation: "Slate. Letter Recognition. UCI Machine Learning Repository."
+  citation: "Slate (1991). Letter Recognition. UCI Machine Learning Repository. doi:10.24432/C5ZP40."
   files:
     letter-recognition.data: 2b89f3602cf768d3c8355267d2f13f2417809e101fc2b5ceee10db19a60de6e2
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/letter-recognition/"]
@@ -349,7 +353,7 @@ auto_mpg:
   rows: 398
   features: 7
   licence: CC BY 4.0
-  citation: "Quinlan. Auto MPG. UCI Machine Learning Repository."
+  citation: "Quinlan (1993). Auto MPG. UCI Machine Learning Repository. doi:10.24432/C5859H."
   files:
     auto-mpg.data: 48b830e11feee5572525f8f1691ddb9d38d3d7b7063edcd8fca672c2a5e17d8d
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/auto-mpg/"]
@@ -363,7 +367,7 @@ concrete:
   rows: 1030
   features: 8
   licence: CC BY 4.0
-  citation: "Yeh. Concrete Compressive Strength. UCI Machine Learning Repository."
+  citation: "Yeh (1998). Concrete Compressive Strength. UCI Machine Learning Repository. doi:10.24432/C5PK67."
   files:
     Concrete_Data.xls: 710076c66b9ca3f8050e7942f3dcbdbe04013534daeb0077ffd3079a52d8e0c4
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/concrete/compressive/"]
@@ -377,7 +381,7 @@ airfoil:
   rows: 1503
   features: 5
   licence: CC BY 4.0
-  citation: "Brooks, Pope and Marcolini. Airfoil Self-Noise. UCI Machine Learning Repository."
+  citation: "Brooks, Pope and Marcolini (1989). Airfoil Self-Noise. UCI Machine Learning Repository. doi:10.24432/C5VW2C."
   files:
     airfoil_self_noise.dat: 74c75fd71783f1e6b71f8a622b993dc592897a97cd689c5090a07147a1b097b3
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/00291/"]
@@ -391,7 +395,7 @@ energy:
   rows: 768
   features: 8
   licence: CC BY 4.0
-  citation: "Tsanas and Xifara. Energy Efficiency (heating load). UCI Machine Learning Repository."
+  citation: "Tsanas and Xifara (2012). Energy Efficiency. UCI Machine Learning Repository. doi:10.24432/C51307."
   files:
     ENB2012_data.xlsx: 0089fcffc1415e41e2ff63730cca5280efe54fc43d722dfde1b0aaa808e35dc4
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/00242/"]
@@ -404,7 +408,7 @@ yacht:
   rows: 308
   features: 6
   licence: CC BY 4.0
-  citation: "Gerritsma, Onnink and Versluis. Yacht Hydrodynamics. UCI Machine Learning Repository."
+  citation: "Gerritsma, Onnink and Versluis (1981). Yacht Hydrodynamics. UCI Machine Learning Repository. doi:10.24432/C5XG7R."
   files:
     yacht_hydrodynamics.data: 00dfecc0fc01ddd4c90b558a3ac11b246df8ebcfea130724223475a9a67f0ea1
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/00243/"]
@@ -418,10 +422,11 @@ machine_cpu:
   rows: 209
   features: 6
   licence: CC BY 4.0
-  citation: "Ein-Dor and Feldmesser. Computer Hardware. UCI Machine Learning Repository."
+  citation: "Feldmesser (1987). Computer Hardware. UCI Machine Learning Repository. doi:10.24432/C5830D."
   files:
     machine.data: c95f0e52fb8381a14a24aa7e9f4b50f72a08639ecfd8cc619ab779919dbd448b
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/cpu-performance/"]
+  archive: https://archive.ics.uci.edu/static/public/29/computer+hardware.zip
   columns: [vendor, model, MYCT, MMIN, MMAX, CACH, CHMIN, CHMAX, PRP, ERP]
   table: {target: PRP, drop: [vendor, model, ERP], header: false, separator: ","}
 
@@ -431,10 +436,11 @@ wine_quality:
   rows: 1599
   features: 11
   licence: CC BY 4.0
-  citation: "Cortez, Cerdeira, Almeida, Matos and Reis. Wine Quality (red). UCI Machine Learning Repository."
+  citation: "Cortez, Cerdeira, Almeida, Matos and Reis (2009). Wine Quality. UCI Machine Learning Repository. doi:10.24432/C56S3T."
   files:
     winequality-red.csv: 4a402cf041b025d4566d954c3b9ba8635a3a8a01e039005d97d6a710278cf05e
   folders: ["https://archive.ics.uci.edu/ml/machine-learning-databases/wine-quality/"]
+  archive: https://archive.ics.uci.edu/static/public/186/wine+quality.zip
   table: {target: quality, header: true, separator: ";"}
 
 gas_furnace:
@@ -443,7 +449,7 @@ gas_furnace:
   rows: 293
   features: 6
   licence: CC BY-SA 4.0
-  citation: "Box and Jenkins (1970). Time Series Analysis: Forecasting and Control. OpenMV's copy."
+  citation: "Box and Jenkins (1970). Time Series Analysis: Forecasting and Control. Holden-Day. OpenMV's copy."
   files:
     gas-furnace.csv: ce46e11490a11ac254a959d42d5858f66b3c8013a1b667e553b3d890c67e4d43
   folders:
@@ -459,7 +465,7 @@ svc2004_task1:
   features: 4
   classes: 40
   licence: None stated; do not redistribute
-  citation: "Yeung et al. (2004). SVC2004: First International Signature Verification Competition. LNCS 3072."
+  citation: "Yeung et al. (2004). SVC2004: First International Signature Verification Competition. LNCS 3072, 16–22."
   same_source_as: svc2004_task2
   is_signatures: true
   files:
@@ -473,7 +479,7 @@ svc2004_task2:
   features: 7
   classes: 40
   licence: None stated; do not redistribute
-  citation: "Yeung et al. (2004). SVC2004: First International Signature Verification Competition. LNCS 3072."
+  citation: "Yeung et al. (2004). SVC2004: First International Signature Verification Competition. LNCS 3072, 16–22."
   is_signatures: true
   files:
     Task2.zip: f3652e80af021d594ea586debe3a092c05fb0cfb90e2a4f73f4c1c684d7b1ace
