@@ -1,14 +1,24 @@
 PYTHON ?= python3
 CORES ?= all
+LOWEST ?= .venv-lowest
+TESTS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
 BIN := .venv/bin
 
-.PHONY: run test lint bench findings reference
+.PHONY: run test lowest lint bench calibration findings reference
 
 run: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES)
 
 test: .venv/.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# Runs the tests with every dependency at its lower bound. TESTS=tests/stats runs only those.
+# The extra slurm is left out, as its own bounds on NumPy and pandas would hide ours.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet --constraint constraints.txt uv build hatchling openpyxl pytest pytest-xdist
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable .
+	$(LOWEST)/bin/pytest -k 'not test_slurm' $(TESTS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
@@ -20,6 +30,10 @@ lint: .venv/.installed
 # Rewrites the table in docs/speed.md. PARTS=granular measures one part and rewrites nothing.
 bench: .venv/.installed .venv-peers/.installed
 	$(BIN)/python -m benchmarks .venv-peers/bin/python $(PARTS)
+
+# Simulates studies whose truth is known, and rewrites the table in docs/statistics.md.
+calibration: .venv/.installed
+	$(BIN)/python -m calibration
 
 # Runs the bundled studies, and rewrites the tables and figures of docs/findings.md.
 findings: .venv/.installed
