@@ -2,11 +2,13 @@
 # `snakemake --cores N` runs config.yaml, and `--configfile STUDY.yaml` runs your study in its place.
 
 from granubench.jobs.run import Run
+from granubench.study.layout import SCORE_FILES, VERDICT_FILES
 
-study = Run(workflow)
+study = Run(workflow, config)
 layout = study.layout
 
 
+# Each rule starts its job with `exec`, so that the job is Snakemake's own child and ends with it.
 include: "workflow/rules/data.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/report.smk"

@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from granubench import Results
+
 ROOT = Path(__file__).parents[1]
 GRANUBENCH = [sys.executable, "-m", "granubench"]
-# Stopping at scores.csv spares a test the report that it does not look at.
+# Stopping at the staged scores spares a test the report that it does not look at. See `collected`.
 TO_SCORES = ("--until", "collect")
 
 
@@ -46,9 +48,15 @@ def write_study(folder, methods, datasets=("iris",), own=None, top=None, **exper
     return folder / "study.yaml"
 
 
+def collected(folder, name="s"):
+    """The last run's scores, failures and provenance, whether or not it went on to a report."""
+    results = folder / "results" / name
+    return Results(results, scores_in=results / ".work" / "staged")
+
+
 def scores(folder, name="s"):
     """All that is reproducible: everything but CPU time."""
-    table = pd.read_csv(folder / "results" / name / "scores.csv")
+    table = pd.read_csv(folder / "results" / name / ".work" / "staged" / "scores.csv")
     return table[table.metric != "cpu_seconds"].reset_index(drop=True)
 
 

@@ -22,9 +22,11 @@ Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `p
 
 
 def _design(study: str) -> Any:
+    from granubench.study.damage import discard_damaged_facts
     from granubench.study.design import read_design
     from granubench.study.study_file import locate
 
+    discard_damaged_facts(locate(study))
     return read_design(locate(study))
 
 
@@ -41,9 +43,16 @@ def run(
     cores: Annotated[str | None, typer.Option(metavar="N", help="Cores to use. [default: all]")] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="EXPERIMENT", help="Train only this.")] = None,
     profile: Annotated[str | None, typer.Option(help="`slurm`, or a Snakemake profile of your own.")] = None,
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Train failed fits again.")] = False,
 ) -> None:
     """Run a study, or resume it. Other options pass to Snakemake."""
-    from granubench.study.study_file import ONLY_VARIABLE, STUDY_VARIABLE, locate, pipeline_folder
+    from granubench.study.study_file import (
+        ONLY_VARIABLE,
+        RETRY_VARIABLE,
+        STUDY_VARIABLE,
+        locate,
+        pipeline_folder,
+    )
 
     pipeline = pipeline_folder()
     profiles = pipeline / "workflow" / "profiles"
@@ -54,6 +63,7 @@ def run(
     if cores or not profile:
         arguments += ["--cores", cores or "all"]
     variables = {STUDY_VARIABLE: str(locate(study)), ONLY_VARIABLE: "\n".join(only or [])}
+    variables[RETRY_VARIABLE] = str(retry_failed)
     command = [sys.executable, "-P", "-m", "snakemake", *context.args, *arguments]
     os.execve(sys.executable, command, os.environ | variables)
 
@@ -127,9 +137,9 @@ def figures(
     """Redraw a results folder's tables, figures and report, with no data and no training."""
     from granubench.report.build import build_report
     from granubench.results import Results
-    from granubench.study.lock import hold_results
+    from granubench.study.lock import holding_results
 
-    with hold_results(Results(folder).folder):
+    with holding_results(Results(folder).folder):
         build_report(folder)
     print(f"Wrote {folder / 'report.html'}")
 
@@ -167,8 +177,14 @@ def fit(
     from granubench.deploy import model_file, refit
     from granubench.files import write_text
     from granubench.report.model_page import model_page
+    from granubench.study.layout import Layout
+    from granubench.study.owner import require_owner
+    from granubench.study.study_file import locate
 
-    model = refit.refit(_design(study), dataset, method, experiment)
+    design = _design(study)
+    if out is None:
+        require_owner(Layout(design["name"]), locate(study))
+    model = refit.refit(design, dataset, method, experiment)
     is_named, out = out is not None, out or refit.default_path(model)
     page = out.with_name(f"{out.name.removesuffix('.model')}.html")
     taken = [path for path in (out, page) if path.exists()]
@@ -214,15 +230,18 @@ def prune(
 ) -> None:
     """Delete fits that neither the study as it stands nor its last report uses."""
     from granubench.study.layout import Layout
-    from granubench.study.lock import hold_results
+    from granubench.study.lock import holding_results
+    from granubench.study.owner import require_owner
     from granubench.study.plan import make_plan
     from granubench.study.prune import delete, superseded
+    from granubench.study.study_file import locate
 
     design = _design(study)
     folder = Layout(design["name"]).results
     if not folder.is_dir():
         raise UserError(f"There is no {folder} in this folder.")
-    with hold_results(folder):
+    with holding_results(folder):
+        require_owner(Layout(design["name"]), locate(study))
         paths = superseded(make_plan(design))
         fits = [path for path in paths if path.is_relative_to(folder / "fits")]
         megabytes = sum(path.stat().st_size for path in paths) / 1e6

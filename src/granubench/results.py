@@ -8,6 +8,7 @@ import pandas as pd
 
 from granubench.errors import UserError
 from granubench.files import read_json
+from granubench.report.outputs import current
 from granubench.study.fits import Fit, read_fits
 
 FORMAT_VERSION = 1
@@ -46,10 +47,12 @@ class Results:
     >>> results.scores.query("metric == 'accuracy'").groupby("method").value.mean()  # doctest: +SKIP
     """
 
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | Path, *, scores_in: Path | None = None) -> None:
         self.folder = Path(folder)
+        # A run reports on scores that it has not yet put in the folder.
+        self._tables = scores_in or self.folder
         try:
-            self.provenance: dict[str, Any] = read_json(self.folder / "provenance.json")
+            self.provenance: dict[str, Any] = read_json(current(self._tables, "provenance.json"))
         except (OSError, ValueError) as error:
             raise UserError(f"{folder} holds no results that can be read: {error}") from None
         version = self.provenance.get("format_version")
@@ -82,10 +85,13 @@ class Results:
         return [fit for name in files for fit in read_fits(self.folder / name) if fit.seed < design["seeds"]]
 
     def _table(self, name: str) -> pd.DataFrame:
+        path = current(self._tables, name)
         try:
-            columns = pd.read_csv(self.folder / name, nrows=0).columns
+            columns = pd.read_csv(path, nrows=0).columns
             gaps = {column: [""] for column in columns if column not in _TEXT_COLUMNS}
             text = dict.fromkeys(_TEXT_COLUMNS, str)
-            return pd.read_csv(self.folder / name, dtype=text, keep_default_na=False, na_values=gaps)
+            return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=gaps)
         except FileNotFoundError:
             raise UserError(f"{self.folder} has no {name}") from None
+        except ValueError as error:
+            raise UserError(f"{path} is damaged: {error}. Delete it, and run the study again.") from None

@@ -1,55 +1,15 @@
 import os
 import signal
 import subprocess
-from contextlib import suppress
+import time
 
 import pandas as pd
+import psutil
 import pytest
 from commands import GRANUBENCH, TO_SCORES, fit_files, granubench, run, scores, wait_for, write_study
+from misbehaving import MODELS, behaving
 
 from granubench import Results
-
-# It imports no scikit-learn, which keeps these many jobs quick.
-MODELS = """
-import errno, os, signal, time
-from pathlib import Path
-import numpy as np
-
-class Model:
-    def __init__(self, does="well"):
-        self.does = does
-
-    def fit(self, X, y):
-        with open(f"fits-{self.does}", "a") as count:
-            count.write(".")
-        is_mended = Path("mended").exists()
-        if self.does == "raises":
-            raise ValueError("no good")
-        if self.does == "segfaults":
-            os.kill(os.getpid(), signal.SIGSEGV)
-        if self.does == "exits":
-            os._exit(3)
-        if self.does == "hangs" and not is_mended:
-            time.sleep(600)
-        if self.does == "is killed" and Path("fits-is killed").stat().st_size == 1:
-            os.kill(os.getpid(), signal.SIGKILL)
-        if self.does == "kills its job" and not is_mended:
-            os.kill(os.getppid(), signal.SIGKILL)
-            time.sleep(600)
-        if self.does == "fills the disk" and not is_mended:
-            raise OSError(errno.ENOSPC, "No space left on device")
-        while self.does == "waits" and not Path("mended").exists():
-            time.sleep(0.02)
-        self.X, self.y = X, y
-
-    def predict(self, X):
-        nearest = self.y[((X[:, None] - self.X) ** 2).sum(axis=2).argmin(axis=1)]
-        return nearest * np.nan if self.does == "gives NaN" else nearest
-"""
-
-
-def behaving(*ways):
-    return [{"name": "{does}", "estimator": "models.Model", "sweep": {"does": list(ways)}}]
 
 
 def start(folder):
@@ -63,6 +23,25 @@ def start(folder):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **quiet,
     )
+
+
+def kill_only_the_run(pid, number):
+    jobs = psutil.Process(pid).children(recursive=True)
+    assert len(jobs) >= 2, "a job and its worker"
+    os.kill(pid, number)
+    deadline = time.monotonic() + 30
+    while any(map(is_alive, jobs)):
+        if time.monotonic() > deadline:
+            os.killpg(pid, signal.SIGKILL)
+            pytest.fail("jobs outlived their run")
+        time.sleep(0.05)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def test_failures_are_recorded_and_those_that_may_pass_are_retried(tmp_path):
@@ -118,7 +97,6 @@ def test_kills_at_many_moments_lose_nothing(tmp_path):
         wait_for(when, process)
         send(process.pid, number)
         assert process.wait(120) != 0
-        return process.pid
 
     stop(exists("results/s/.work/plans/*.json"), signal.SIGKILL)
     stop(exists("results/s/.work/datasets/*.npz"), signal.SIGKILL)
@@ -126,13 +104,11 @@ def test_kills_at_many_moments_lose_nothing(tmp_path):
     stop(exists("fits-waits"), signal.SIGINT)
     assert not (stormy / "results/s/failures.csv").exists(), "an interruption is no failure"
     (stormy / "fits-waits").unlink()
-    orphans = stop(lambda: exists("fits-waits")() and fit_files(stormy), signal.SIGKILL, send=os.kill)
+    stop(lambda: exists("fits-waits")() and fit_files(stormy), signal.SIGKILL, send=kill_only_the_run)
     finished = fit_files(stormy)
     (stormy / "mended").touch()
-    stop(exists("results/s/scores.csv"), signal.SIGKILL)
+    stop(exists("results/s/.work/staged/scores.csv"), signal.SIGKILL)
     stop(exists("results/s/figures/*"), signal.SIGKILL)
-    with suppress(ProcessLookupError):
-        os.killpg(orphans, signal.SIGKILL)
     run(stormy)
     pd.testing.assert_frame_equal(scores(stormy), scores(calm))
     assert fit_files(stormy).items() >= finished.items()

@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pandas as pd
-from commands import ROOT, TO_SCORES, call, fit_files, granubench, run, scores, write_study
+from commands import ROOT, TO_SCORES, call, collected, fit_files, granubench, run, scores, write_study
 from sklearn.datasets import load_iris
 from synthetic_signatures import write_signatures
 
@@ -43,7 +43,7 @@ def test_a_study_from_first_run_to_prune(tmp_path):
     run(tmp_path, *TO_SCORES)
     new = fit_files(tmp_path)
     assert new.items() > files.items() and {path.parts[-3] for path in new.keys() - files.keys()} == {"own"}
-    assert Results(results).provenance["experiments"]["e"]["datasets"]["own"]["card"]["sha256"] != old_hash
+    assert collected(tmp_path).provenance["experiments"]["e"]["datasets"]["own"]["card"]["sha256"] != old_hash
 
     (tmp_path / "original.csv").replace(tmp_path / "d.csv")
     run(tmp_path, *TO_SCORES)
@@ -95,7 +95,7 @@ def test_a_failed_download_leaves_the_rest_and_is_tried_again(tmp_path, mirror):
     }
     (tmp_path / "study.yaml").write_text(json.dumps(study))
     run(tmp_path, "--only", "near", *TO_SCORES)
-    assert Results(tmp_path / "results/s").provenance["not_run"] == ["far"]
+    assert collected(tmp_path).provenance["not_run"] == ["far"]
     assert "seeds_dataset.txt" in run(tmp_path, status=1)
     results = Results(tmp_path / "results/s")
     assert set(results.scores.dataset) == {"iris"} and results.failures.dataset.tolist() == ["seeds"]
@@ -159,4 +159,4 @@ def test_a_large_plan_is_a_thousand_jobs(tmp_path):
 def test_bundled_studies_are_targets(tmp_path):
     for name, options in (("default", []), ("papers", ["papers"]), ("suite", ["suite"])):
         listed = call(tmp_path, *SNAKEMAKE, "--cores", "16", *options, "--summary")
-        assert set(re.findall(r"results/(\w+)/scores.csv", listed)) == {name}
+        assert set(re.findall(r"results/(\w+)/.work/staged/scores.csv", listed)) == {name}

@@ -11,7 +11,7 @@ rule fetch:
     params:
         job=study.command("fetch"),
     shell:
-        "{params.job:q} {wildcards.key:q} >{log:q}"
+        "exec {params.job:q} {wildcards.key:q} >{log:q}"
 
 
 rule prepare:
@@ -32,7 +32,7 @@ rule prepare:
     params:
         job=study.command("prepare"),
     shell:
-        "{params.job:q} {wildcards.key:q} >{log:q} 2>&1"
+        "exec {params.job:q} {wildcards.key:q} >{log:q} 2>&1"
 
 
 rule granulate:
@@ -52,4 +52,4 @@ rule granulate:
     params:
         job=study.command("granulate"),
     shell:
-        "{params.job:q} {wildcards.key:q} >{log:q} 2>&1"
+        "exec {params.job:q} {wildcards.key:q} >{log:q} 2>&1"

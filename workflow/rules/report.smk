@@ -1,12 +1,12 @@
+# Snakemake deletes a rule's outputs before it runs and when it fails. So these rules declare staged copies,
+# and never the files that users keep.
 rule collect:
     """Score the stored predictions."""
     input:
         study.collect_inputs,
     output:
         str(layout.stamp("collect", study.scores_key)),
-        report(str(layout.results / "scores.csv"), category="Scores"),
-        report(str(layout.results / "failures.csv"), category="Scores"),
-        report(str(layout.results / "provenance.json"), category="Scores"),
+        [report(str(layout.staged / name), category="Scores") for name in SCORE_FILES],
     log:
         str(layout.log("collect", "last")),
     conda:
@@ -19,17 +19,19 @@ rule collect:
         job=study.command("collect"),
         key=study.scores_key,
     shell:
-        "{params.job:q} {params.key} >{log:q} 2>&1"
+        "exec {params.job:q} {params.key} >{log:q} 2>&1"
 
 
 rule report:
-    """Compare the methods, and write the tables, figures and report."""
+    """Compare the methods, and put the scores, tables, figures and report in place together."""
     input:
         rules.collect.output,
     output:
         str(layout.stamp("report", study.report_key)),
-        report(str(layout.results / "comparisons.csv"), category="Verdicts"),
-        report(str(layout.results / "report.html"), category="Verdicts"),
+        [
+            report(str(layout.staged / name), category="Verdicts")
+            for name in VERDICT_FILES
+        ],
     log:
         str(layout.log("report", "last")),
     conda:
@@ -42,7 +44,7 @@ rule report:
         job=study.command("report"),
         key=study.report_key,
     shell:
-        "{params.job:q} {params.key} >{log:q} 2>&1"
+        "exec {params.job:q} {params.key} >{log:q} 2>&1"
 
 
 # Make the exit status say whether any fit failed.
@@ -61,7 +63,7 @@ rule status:
         job=study.command("status"),
         key=study.report_key,
     shell:
-        "{params.job:q} {params.key} >{log:q} 2>&1"
+        "exec {params.job:q} {params.key} >{log:q} 2>&1"
 
 
 # Redraw the tables, figures and report from stored results, with no data and no training.
@@ -72,6 +74,6 @@ rule figures:
     conda:
         "../../environment.yml"
     params:
-        job=study.command("report"),
+        job=study.command("redraw"),
     shell:
-        "{params.job:q} '' >{log:q}"
+        "exec {params.job:q} '' >{log:q}"

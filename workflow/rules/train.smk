@@ -14,7 +14,7 @@ rule compile:
     params:
         job=study.command("compile_kernels"),
     shell:
-        "{params.job:q} {wildcards.key:q} >{log:q} 2>&1"
+        "exec {params.job:q} {wildcards.key:q} >{log:q} 2>&1"
 
 
 rule train:
@@ -34,4 +34,24 @@ rule train:
     params:
         job=study.command("train"),
     shell:
-        "{params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
+        "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
+
+
+# Train what is damaged or failed in a stored file. The file is no output, or Snakemake would delete its good fits.
+rule retrain:
+    input:
+        ancient(study.training_needs),
+    output:
+        touch(str(layout.stamp("retrain", "{key}/{version,[0-9]+}"))),
+    log:
+        str(layout.log("retrain", "{key}/{version}")),
+    conda:
+        "../../environment.yml"
+    threads: study.threads
+    resources:
+        mem_mb=study.memory,
+        runtime=study.runtime,
+    params:
+        job=study.command("train"),
+    shell:
+        "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"

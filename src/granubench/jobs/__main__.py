@@ -10,6 +10,7 @@ from pathlib import Path
 from granubench.errors import UserError
 from granubench.files import read_json, write_text
 from granubench.jobs import stages
+from granubench.jobs.lifetime import RUN_VARIABLE, end_with
 from granubench.study.layout import Layout
 
 # One thread a process, set before any library reads it: sums then have one order on any number of cores.
@@ -38,6 +39,8 @@ def main(stage: str, plan_file: str, key: str, threads: str = "1") -> int:
 
 
 if __name__ == "__main__":
+    if RUN_VARIABLE in os.environ:
+        end_with(int(os.environ[RUN_VARIABLE]))
     # A short job would spend much of its time collecting garbage among imports, and taking them down again.
     gc.set_threshold(200_000)
     status = main(*sys.argv[1:])

@@ -1,79 +1,79 @@
 """One invocation of Snakemake: which study it runs, each rule's inputs, and its start and end."""
 
 import atexit
-import logging
 import os
 import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
-from snakemake.cli import get_argument_parser
-
-from granubench.errors import UserError, unknown
-from granubench.files import read_json, write_json
-from granubench.jobs import resources
+from granubench.errors import UserError
+from granubench.files import read_json, write_json, write_text
+from granubench.jobs import internals, resources
+from granubench.jobs.lifetime import RUN_VARIABLE
+from granubench.jobs.request import Request, read_request
 from granubench.models.registry import FAMILIES
+from granubench.study import damage
 from granubench.study.code_digest import own_code
 from granubench.study.design import read_design
 from granubench.study.layout import Layout
-from granubench.study.lock import hold_results
+from granubench.study.lock import hold_results, holding_results
+from granubench.study.owner import claim, require_owner
 from granubench.study.plan import Plan, make_plan, stamp_digests
-from granubench.study.study_file import (
-    BUNDLED,
-    ONLY_VARIABLE,
-    STUDY_VARIABLE,
-    locate,
-    pipeline_folder,
-    read_study,
-)
+from granubench.study.study_file import read_study
 
 PLAN_VARIABLE = "GRANUBENCH_PLAN"
 
 
 class Run:
-    def __init__(self, workflow: Any) -> None:
-        self.workflow, self.interrupted = workflow, False
-        # The Snakefile is read before Snakemake tells the workflow its targets.
-        self.targets = set(map(str, get_argument_parser().parse_known_args()[0].targets))
-        try:
-            self.plan = self._plan(workflow)
-        except UserError as error:
-            _refuse(error)
-        self.layout = Layout(self.plan["name"])
-        self.plan_file = str(self.layout.plan(self.plan["digest"]))
-        self.scores_key, self.report_key = self.plan["stamps"]
-        if self.layout.stamp("status", self.report_key).exists():
-            # Snakemake calls no handler when there is nothing to do.
-            atexit.register(print, f"Report: {self.layout.results / 'report.html'}", file=sys.stderr)
-
-    def _plan(self, workflow: Any) -> Plan:
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        self.workflow, self.interrupted, self.has_started = workflow, False, False
+        self.damaged_fits: list[str] = []
+        # For each stored file that is to be trained again, the stamp that asks for it.
+        self.retraining: dict[str, Path] = {}
+        os.environ[RUN_VARIABLE] = str(os.getpid())
         # A cluster job keeps to the plan that submitted it, whatever has been edited since.
-        if workflow.remote_exec and PLAN_VARIABLE in os.environ:
-            return read_json(Path(os.environ[PLAN_VARIABLE]))
-        options = dict(workflow.config_settings.config)
-        only = str(options.pop("only")).split(",") if "only" in options else None
-        for key in options:
-            raise UserError(
-                f"--config: {unknown('key', key, ['only'])}. Other settings go in the study file."
-            )
-        path = self._study_file(workflow)
-        if self.targets == {"figures"}:  # Redrawing needs no data, so it makes no plan.
-            jobs: Plan = {"datasets": {}, "folds": {}, "fits": {}}
-            return jobs | {"name": read_study(path)[0].name, "digest": "figures", "stamps": ("none", "none")}
-        plan = make_plan(read_design(path), only or os.environ.get(ONLY_VARIABLE, "").splitlines())
-        return plan | {"stamps": stamp_digests(plan)}
+        is_job = PLAN_VARIABLE in os.environ and internals.may_be_cluster_job(workflow)
+        try:
+            if is_job:
+                self.plan: Plan = read_json(Path(os.environ[PLAN_VARIABLE]))
+            else:
+                self.request = read_request(workflow, config)
+                self.plan = _plan(self.request)
+            self.layout = Layout(self.plan["name"])
+            self.plan_file = str(self.layout.plan(self.plan["digest"]))
+            self.scores_key, self.report_key = self.plan["stamps"]
+            if not is_job and self.plan["fits"] and self.layout.results.is_dir():
+                require_owner(self.layout, self.request.study)
+                self._take_stock()
+                atexit.register(self._point_to_report)
+        except (UserError, OSError) as error:
+            _refuse(error)
 
-    def _study_file(self, workflow: Any) -> Path:
-        named = [*(self.targets & set(BUNDLED)), *workflow.config_settings.configfiles]
-        if len(named) > 1:
-            raise UserError("Run one study at a time: papers, suite, or one --configfile.")
-        if named:
-            return locate(named[0])
-        return Path(os.environ.get(STUDY_VARIABLE) or pipeline_folder() / "config.yaml")
+    def _take_stock(self) -> None:
+        """Find what must be made again, though Snakemake would take it for done."""
+        layout = self.layout
+        # If the folder is in use or read-only, `start` says so. A dry run goes on.
+        with suppress(UserError, OSError), holding_results(layout.results):
+            if not self.request.is_dry_run:
+                claim(layout, self.request.study)
+            damage.discard_damaged_work(self.plan)
+            self.damaged_fits = damage.damaged_fits(self.plan)
+            for key in {*self.damaged_fits, *damage.fits_to_retry(self.plan, self.damaged_fits)}:
+                version = layout.fits(key).stat().st_ctime_ns
+                self.retraining[key] = layout.stamp("retrain", f"{key}/{version}")
+            if self.retraining or not all(layout.fits(key).exists() for key in self.plan["fits"]):
+                layout.forget("collect", "report", "status")
+            damage.forget_incomplete_outputs(layout, self.scores_key)
+
+    def _point_to_report(self) -> None:
+        """Snakemake calls no handler when there is nothing to do."""
+        if not self.has_started and self.layout.stamp("status", self.report_key).exists():
+            print(f"Report: {self.layout.results / 'report.html'}", file=sys.stderr)
 
     def command(self, stage: str) -> Callable[[Any], list[str]]:
         """How a rule starts its job. As a function, Snakemake does not look for wildcards in it."""
@@ -90,6 +90,9 @@ class Run:
         return _unless_done(self.layout.folds(wildcards.key), [dataset])
 
     def train_inputs(self, wildcards: Any) -> list[str]:
+        return _unless_done(self.layout.fits(wildcards.key), self.training_needs(wildcards))
+
+    def training_needs(self, wildcards: Any) -> list[Path]:
         job = self.plan["fits"][wildcards.key]
         needed = [self.layout.folds(job["folds"]), self.layout.dataset(self._folds(wildcards)["dataset"])]
         if (family := FAMILIES.get(job["method"]["model"])) and job["method"]["learner"] not in (
@@ -98,12 +101,12 @@ class Run:
         ):
             kernels = f"{family.package.rpartition('.')[2]}-{own_code(f'{family.package}.warm').digest}"
             needed.append(self.layout.stamp("compile", kernels))
-        return _unless_done(self.layout.fits(wildcards.key), needed)
+        return needed
 
     @cached_property
     def collect_inputs(self) -> list[str]:
-        fits, facts = map(self.layout.fits, self.plan["fits"]), map(self.layout.facts, self.plan["datasets"])
-        return list(map(str, [*fits, *facts]))
+        fits = (self.retraining.get(key) or self.layout.fits(key) for key in self.plan["fits"])
+        return list(map(str, [*fits, *map(self.layout.facts, self.plan["datasets"])]))
 
     def threads(self, wildcards: Any) -> int:
         return resources.threads(self._source(wildcards))
@@ -132,13 +135,21 @@ class Run:
         return self.plan["datasets"][self._folds(wildcards)["dataset"]]
 
     def start(self) -> None:
+        self.has_started, lock = True, None
         try:
-            self.lock = hold_results(self.layout.results)
+            lock = hold_results(self.layout.results)
+            atexit.register(lock.release)
+            if self.plan["fits"]:
+                claim(self.layout, self.request.study)
             write_json(Path(self.plan_file), self.plan)
+            for key in self.damaged_fits:
+                self.layout.fits(key).unlink(missing_ok=True)
         except (UserError, OSError) as error:
+            if lock:
+                lock.release()
             _refuse(error)
-        logging.getLogger("snakemake.logging").addFilter(_is_news)
-        _lift_default_rate_limit(self.workflow.scheduler)
+        internals.quieten_log()
+        internals.lift_default_rate_limit(self.workflow)
         os.environ[PLAN_VARIABLE] = str(Path(self.plan_file).absolute())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._noting_interruption(signal.getsignal(number)))
@@ -155,39 +166,60 @@ class Run:
         if self.interrupted:
             print("Interrupted. Finished fits are kept, and the same command resumes.", file=sys.stderr)
             return
-        if self.plan["fits"] and not self.layout.stamp("report", self.report_key).exists():
-            for stage in ("collect", "report"):
-                if subprocess.call([*self.command(stage)(None), ""]):
-                    return
-        self.summarise()
+        if not self.plan["fits"]:
+            return
+        if why := self._why_unreported():
+            print(f"Error: {why}", flush=True)
+            if (self.layout.results / "provenance.json").exists():
+                print(f"This run failed, so the earlier results in {self.layout.results} stay in place.")
+            else:
+                print("This run failed, and wrote no report. Finished fits are kept.")
+        else:
+            self._print_summary()
         print(f"Logs and tracebacks: {self.layout.work / 'logs'}", flush=True)
 
-    def summarise(self) -> None:
-        if self.plan["fits"] and (self.layout.results / "report.html").exists():
-            from granubench.report.console import print_summary
+    def _why_unreported(self) -> str | None:
+        if self.layout.stamp("report", self.report_key).exists():
+            return None
+        if self.layout.stamp("collect", self.scores_key).exists():
+            return self._cause("report", self.report_key)  # Its rule has been tried.
+        for stage in ("collect", "report"):
+            job = subprocess.run([*self.command(stage)(None), ""], capture_output=True, check=False)
+            output = job.stderr.decode(errors="replace").strip()
+            with suppress(OSError):
+                write_text(self.layout.log(stage, "last"), output)
+            if job.returncode:
+                return self._cause(stage, "", output.rpartition("\n")[2])
+        return None
 
-            print_summary(self.layout.results)
+    def _cause(self, stage: str, key: str, last_words: str = "") -> str:
+        note = self.layout.error(stage, key)
+        cause = note.read_text(encoding="utf-8", errors="replace") if note.exists() else last_words
+        return f"No report was written. {cause or f'The {stage} job was killed, or the disk is full.'}"
+
+    def summarise(self) -> None:
+        if self.layout.stamp("report", self.report_key).exists():
+            self._print_summary()
+
+    def _print_summary(self) -> None:
+        from granubench.report.console import print_summary
+
+        print_summary(self.layout.results)
+
+
+def _plan(request: Request) -> Plan:
+    if request.only_redraws:  # Redrawing needs no data, so it makes no plan.
+        jobs: Plan = {"datasets": {}, "folds": {}, "fits": {}}
+        name = read_study(request.study)[0].name
+        return jobs | {"name": name, "digest": "figures", "stamps": ("none", "none")}
+    damage.discard_damaged_facts(request.study)
+    plan = make_plan(read_design(request.study), request.only)
+    return plan | {"stamps": stamp_digests(plan), "retry_failed": request.retry_failed}
 
 
 def _unless_done(output: Path, inputs: list[Path]) -> list[str]:
     """A finished job needs no input that has been deleted: making it again would rerun the job."""
     return [str(path) for path in inputs if path.exists() or not output.exists()]
-
-
-def _lift_default_rate_limit(scheduler: Any) -> None:
-    """Under a rate limit, each finished job leaves Snakemake a timer that reschedules every second, for good.
-
-    After some hundred jobs they fill a core. No option lifts the limit; one that a user sets is kept.
-    """
-    limit = scheduler.job_rate_limiter
-    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        scheduler.job_rate_limiter = None
-
-
-def _is_news(record: logging.LogRecord) -> bool:
-    """Of Snakemake's lines for each job, keep the count of steps done. The summary says why any failed."""
-    noise = ("Select jobs", "Execute ", "Finished jobid", "RuleException:\nCalledProcessError")
-    return not str(record.msg).startswith(noise)
 
 
 def _refuse(error: Exception) -> NoReturn:

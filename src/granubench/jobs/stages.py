@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from granubench.errors import UserError
-from granubench.files import write_json, write_text
+from granubench.files import write_text
 from granubench.jobs.unchanged import require_unchanged
+from granubench.study.damage import staged_hashes, write_facts
 from granubench.study.layout import DATA, Layout
 
 Plan = dict[str, Any]
@@ -28,7 +29,7 @@ def prepare(plan: Plan, key: str) -> None:
     if "path" in source and sources.content_hash(Path(source["path"])) != source["sha256"]:
         raise UserError(f"{Path(source['path']).name} changed after this run began; run the study again")
     dataset.save(layout.dataset(key))
-    write_json(layout.facts(key), sources.facts(dataset))
+    write_facts(layout.facts(key), sources.facts(dataset))
 
 
 def granulate(plan: Plan, key: str) -> None:
@@ -50,13 +51,27 @@ def compile_kernels(plan: Plan, key: str) -> None:
 def collect(plan: Plan, key: str) -> None:
     from granubench.study import collect
 
-    _publish(plan, key, ("collect", "report", "status"), lambda: collect.collect(plan))
+    layout = Layout(plan["name"])
+    layout.forget("collect", "report", "status")
+    collect.collect(plan)
+    if key:
+        write_text(layout.stamp("collect", key), staged_hashes(layout))
 
 
 def report(plan: Plan, key: str) -> None:
+    from granubench.jobs.publish import publish
+
+    layout = Layout(plan["name"])
+    layout.forget("report", "status")
+    publish(layout)
+    if key:
+        write_text(layout.stamp("report", key), "")
+
+
+def redraw(plan: Plan, key: str) -> None:
     from granubench.report.build import build_report
 
-    _publish(plan, key, ("report", "status"), lambda: build_report(Layout(plan["name"]).results))
+    build_report(Layout(plan["name"]).results)
 
 
 def status(plan: Plan, key: str) -> None:
@@ -66,14 +81,3 @@ def status(plan: Plan, key: str) -> None:
     if len(failures.read_bytes().splitlines()) > 1:
         raise UserError(f"Some fits failed. The causes are in {failures} and in the report.")
     write_text(layout.stamp("status", key), "")
-
-
-def _publish(plan: Plan, key: str, stages: tuple[str, ...], write: Any) -> None:
-    """Results have fixed names, so only the stamp of the plan that wrote them last may remain."""
-    layout = Layout(plan["name"])
-    for stage in stages:
-        for stamp in layout.stamp(stage, "any").parent.glob("*"):
-            stamp.unlink()
-    write()
-    if key:
-        write_text(layout.stamp(stages[0], key), "")

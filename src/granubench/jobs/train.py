@@ -34,8 +34,7 @@ def train(plan: dict[str, Any], key: str, threads: int) -> None:
     splits = read_folds(layout.folds(job["folds"]))
     names = [(split.seed, split.fold, split.unit) for split in splits]
     pending = layout.pending(key)
-    earlier = read_fits(pending) if pending.exists() else []
-    fits = {(fit.seed, fit.fold, fit.unit): fit for fit in earlier if not fit.info.get("will_retry")}
+    fits = {(fit.seed, fit.fold, fit.unit): fit for fit in _standing(layout, key, plan["retry_failed"])}
 
     def fit_one(index: int) -> Fit:
         return fit_split(method, dataset, splits[index], protocol)
@@ -64,6 +63,15 @@ def train(plan: dict[str, Any], key: str, threads: int) -> None:
         raise UserError(f"{len(passing)} of {len(ordered)} fits will be tried again: {passing[0]}")
     write_fits(layout.fits(key), ordered)
     pending.unlink(missing_ok=True)
+
+
+def _standing(layout: Layout, key: str, retry_failed: bool) -> list[Fit]:
+    """The fits that need no training. A stored file stays as it is until its successor is whole."""
+    if layout.pending(key).exists():
+        fits = [fit for fit in read_fits(layout.pending(key)) if not fit.info.get("will_retry")]
+        return [fit for fit in fits if not (retry_failed and fit.failure)]
+    stored = read_fits(layout.fits(key)) if retry_failed and layout.fits(key).exists() else []
+    return [fit for fit in stored if not fit.failure]
 
 
 def load_code(method: Method, dataset: Dataset, folder: Path) -> None:

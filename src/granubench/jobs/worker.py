@@ -3,17 +3,22 @@
 import io
 import multiprocessing
 import os
+import re
+import resource
 import signal
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from granubench.jobs.lifetime import end_with
+
 # What a fault in the fit's own code raises. Any other signal came from outside, and may not come again.
 _CRASH_SIGNALS = {signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL}
+# Libraries wrap a failed allocation in errors of their own.
+_NO_MEMORY = re.compile(r"MemoryError|bad_alloc|out of memory|can't (allocate|start new thread)", re.I)
 # A fork in one thread must not copy another's half-made pipe, or that worker's death would go unseen.
 _STARTING = threading.Lock()
 
@@ -51,11 +56,7 @@ class Worker:
             self.process.join(5)
             code = self.process.exitcode
             self.stop()
-            if code is None or code >= 0:
-                return Failure(f"the fit ended its process with exit status {code}", may_pass=False)
-            if -code in _CRASH_SIGNALS:
-                return Failure(f"the fit crashed its process ({signal.Signals(-code).name})", may_pass=False)
-            return Failure(f"the fit was killed by signal {-code}, perhaps for lack of memory", may_pass=True)
+            return _death(code)
 
     def stop(self) -> None:
         if self.process is not None:
@@ -77,7 +78,7 @@ class Worker:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         if self.quiet:
             sys.stdout = sys.stderr = io.StringIO()
-        threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+        end_with(parent)
         failure = _attempt(self.set_up)
         connection.send(failure and Failure(failure.cause, may_pass=True))
         while True:
@@ -90,10 +91,19 @@ def _attempt(function: Callable[..., Any], *arguments: Any) -> Any:
     except BaseException as error:
         traceback.print_exc()
         may_pass = isinstance(error, OSError | MemoryError | ImportError | KeyboardInterrupt)
+        may_pass = may_pass or bool(_NO_MEMORY.search(traceback.format_exc()))
         return Failure(f"{type(error).__name__}: {error}"[:2000], may_pass)
 
 
-def _exit_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
+def _death(code: int | None) -> Failure:
+    if code is None or code >= 0:
+        cause = f"the fit ended its process with exit status {code}"
+    elif -code in _CRASH_SIGNALS:
+        cause = f"the fit crashed its process ({signal.Signals(-code).name})"
+    else:
+        return Failure(f"the fit was killed by signal {-code}, perhaps for lack of memory", may_pass=True)
+    # Compiled code that is refused memory crashes, aborts or exits, just as faulty code does.
+    limits = {resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)}
+    if limits := limits - {resource.RLIM_INFINITY}:
+        return Failure(f"{cause}, perhaps for lack of memory: the limit is {min(limits) >> 20:,} MB", True)
+    return Failure(cause, may_pass=False)

@@ -1,4 +1,4 @@
-"""Gather the planned fits into scores.csv, failures.csv and provenance.json."""
+"""Gather the planned fits into a staged scores.csv, failures.csv and provenance.json."""
 
 import csv
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ def collect(plan: dict[str, Any]) -> None:
     layout = Layout(plan["name"])
     experiments: dict[str, Any] = {}
     with (
-        _table(layout.results / "scores.csv", SCORE_COLUMNS) as scores,
-        _table(layout.results / "failures.csv", FAILURE_COLUMNS) as failures,
+        _table(layout.staged / "scores.csv", SCORE_COLUMNS) as scores,
+        _table(layout.staged / "failures.csv", FAILURE_COLUMNS) as failures,
     ):
         for name, experiment in plan["experiments"].items():
             experiments[name] = _collect_experiment(plan, name, experiment, scores, failures)
     study = {key: plan[key] for key in ("name", "seed", "study_text", "published", "claims", "not_run")}
     provenance = {"format_version": FORMAT_VERSION, **study, **environment(), "experiments": experiments}
-    write_json(layout.results / "provenance.json", provenance)
+    write_json(layout.staged / "provenance.json", provenance)
 
 
 @contextmanager
@@ -73,20 +73,28 @@ def _why_unavailable(plan: dict[str, Any], experiment: Row, dataset: str) -> str
     """Why a dataset could not be fetched, read or split."""
     layout, key = Layout(plan["name"]), experiment["datasets"][dataset]
     if not layout.facts(key).exists():
-        stage = ("fetch", dataset) if layout.error("fetch", dataset).exists() else ("prepare", key)
-        return _cause(layout, *stage)
+        return _why_unread(layout, dataset, key)
     for jobs in experiment["fits"][dataset].values():
         for job in jobs:
             folds = plan["fits"][job]["folds"]
-            if not layout.fits(job).exists() and not layout.folds(folds).exists():
+            if layout.fits(job).exists():
+                continue
+            if not layout.dataset(key).exists():
+                return _why_unread(layout, dataset, key)
+            if not layout.folds(folds).exists():
                 return _cause(layout, "granulate", folds)
     return None
+
+
+def _why_unread(layout: Layout, dataset: str, key: str) -> str:
+    stage = ("fetch", dataset) if layout.error("fetch", dataset).exists() else ("prepare", key)
+    return _cause(layout, *stage)
 
 
 def _cause(layout: Layout, stage: str, key: str) -> str:
     note = layout.error(stage, key)
     if note.exists():
-        return note.read_text(encoding="utf-8")
+        return note.read_text(encoding="utf-8", errors="replace")
     return f"the {stage} job did not finish: it was killed, or could not write; see {layout.log(stage, key)}"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from granubench.errors import UserError
 from granubench.files import read_archive, write_archive
 
 
@@ -44,8 +45,14 @@ def write_fits(path: Path, fits: list[Fit]) -> None:
 
 
 def read_fits(path: Path) -> list[Fit]:
-    header, arrays = read_archive(path)
-    return [
-        Fit(**{**entry, "arrays": {name: arrays[f"{i}/{name}"] for name in entry["arrays"]}})
-        for i, entry in enumerate(header)
-    ]
+    try:
+        header, arrays = read_archive(path)
+        return [
+            Fit(**{**entry, "arrays": {name: arrays[f"{i}/{name}"] for name in entry["arrays"]}})
+            for i, entry in enumerate(header)
+        ]
+    except (MemoryError, PermissionError):
+        raise
+    except Exception as error:  # Changed bytes can trip zipfile, zlib, NumPy or json in almost any way.
+        fault = "missing" if isinstance(error, FileNotFoundError) else "damaged"
+        raise UserError(f"{path} is {fault}. Run the study, which trains its fits again.") from error

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DATA = Path("data")
+SCORE_FILES = ("scores.csv", "failures.csv", "provenance.json")
+# What Snakemake's own report shows of ours.
+VERDICT_FILES = ("comparisons.csv", "report.html")
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,16 @@ class Layout:
     @property
     def work(self) -> Path:
         return self.results / ".work"
+
+    @property
+    def staged(self) -> Path:
+        """The newest scores. They replace those in `results` only together with their report."""
+        return self.work / "staged"
+
+    @property
+    def owner(self) -> Path:
+        """Names the study file that the results belong to."""
+        return self.results / ".study-file"
 
     def plan(self, digest: str) -> Path:
         return self.work / "plans" / f"{digest}.json"
@@ -41,6 +54,12 @@ class Layout:
 
     def stamp(self, stage: str, key: str) -> Path:
         return self.work / "stamps" / stage / key
+
+    def forget(self, *stages: str) -> None:
+        """Have these stages run again. Their files have fixed names, so one stamp at most may stand."""
+        for stage in stages:
+            for stamp in self.stamp(stage, "any").parent.glob("*"):
+                stamp.unlink(missing_ok=True)
 
     def log(self, stage: str, key: str) -> Path:
         return self.work / "logs" / stage / f"{key}.log"

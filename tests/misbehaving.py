@@ -1,0 +1,45 @@
+"""An estimator that fails in the ways that real ones do."""
+
+# It imports no scikit-learn, which keeps these many jobs quick.
+MODELS = """
+import errno, os, signal, time
+from pathlib import Path
+import numpy as np
+
+class Model:
+    def __init__(self, does="well"):
+        self.does = does
+
+    def fit(self, X, y):
+        with open(f"fits-{self.does}", "a") as count:
+            count.write(".")
+        is_mended = Path("mended").exists()
+        if self.does == "raises":
+            raise ValueError("no good")
+        if self.does == "raises once" and Path("fits-raises once").stat().st_size == 1:
+            raise ValueError("no good")
+        if self.does == "segfaults":
+            os.kill(os.getpid(), signal.SIGSEGV)
+        if self.does == "exits":
+            os._exit(3)
+        if self.does == "hangs" and not is_mended:
+            time.sleep(600)
+        if self.does == "is killed" and Path("fits-is killed").stat().st_size == 1:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self.does == "kills its job" and not is_mended:
+            os.kill(os.getppid(), signal.SIGKILL)
+            time.sleep(600)
+        if self.does == "fills the disk" and not is_mended:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        while self.does == "waits" and not Path("mended").exists():
+            time.sleep(0.02)
+        self.X, self.y = X, y
+
+    def predict(self, X):
+        nearest = self.y[((X[:, None] - self.X) ** 2).sum(axis=2).argmin(axis=1)]
+        return nearest * np.nan if self.does == "gives NaN" else nearest
+"""
+
+
+def behaving(*ways):
+    return [{"name": "{does}", "estimator": "models.Model", "sweep": {"does": list(ways)}}]

@@ -1,0 +1,75 @@
+"""Ordinary mishaps, through Snakemake. `test_stored_work.py` has the mechanisms' finer points."""
+
+import shutil
+import sys
+
+import pandas as pd
+from commands import ROOT, TO_SCORES, call, collected, fit_files, granubench, run, scores, write_study
+from misbehaving import MODELS, behaving
+
+from granubench import Results
+
+
+def kept(results):
+    """All that a user keeps."""
+    paths = (path for path in results.rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in paths if not {".work", ".lock"} & set(path.parts)}
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:-100])
+    return path.name
+
+
+def test_finished_results_outlast_every_mishap(tmp_path):
+    (tmp_path / "models.py").write_text(MODELS)
+    study, results = write_study(tmp_path, behaving("well", "also well")), tmp_path / "results/s"
+    run(tmp_path)
+    first, good = scores(tmp_path), kept(results)
+
+    write_study(tmp_path, behaving("well"), ["seeds"])
+    output = run(tmp_path, status=1)
+    assert "seeds_dataset.txt" in output.partition("Nothing new was scored")[2]
+    assert "earlier results in results/s stay" in output and "report.html" not in output
+    assert "Deleted 0 superseded fits" in granubench(tmp_path, "prune", "study.yaml")
+    assert kept(results) == good
+
+    shutil.copy(study, tmp_path / "copy.yaml")
+    assert "Give copy.yaml a `name`" in granubench(tmp_path, "run", "copy.yaml", status=2)
+    assert "Give copy.yaml a `name`" in granubench(tmp_path, "prune", "copy.yaml", status=1)
+    assert kept(results) == good
+
+    write_study(tmp_path, behaving("well", "also well"))
+    run(tmp_path, *TO_SCORES)
+    before = fit_files(tmp_path)
+    damaged, spared = before
+    names = [cut_short(path) for path in (damaged, *results.glob(".work/[df]*/iris*"))]
+    assert f"{damaged} is damaged" in granubench(tmp_path, "figures", results, status=1)
+    shutil.rmtree(results / "tables")
+    (results / "tables").write_text("in the way")
+    output = run(tmp_path, status=1)
+    assert f"{damaged.relative_to(tmp_path)} is damaged" in output
+    assert f"{next(name for name in names if name.endswith('json'))} is damaged" in output
+    assert fit_files(tmp_path)[spared] == before[spared]
+    pd.testing.assert_frame_equal(scores(tmp_path), first)
+    assert "No report was written" in output and "tables" in output and "report.html" not in output
+    assert (results / "scores.csv").read_bytes() == good[results / "scores.csv"]
+
+    (results / "tables").unlink()
+    run(tmp_path)
+    shutil.rmtree(results / "figures")
+    assert "Nothing to be done" not in run(tmp_path)
+    assert kept(results).keys() == good.keys()
+
+
+def test_a_retry_trains_only_the_failed_fits(tmp_path):
+    (tmp_path / "models.py").write_text(MODELS)
+    write_study(tmp_path, behaving("well", "raises once"))
+    run(tmp_path, *TO_SCORES)
+    stored = fit_files(tmp_path)
+    assert "retrain" in run(tmp_path, "--retry-failed", "--dry-run")
+    assert fit_files(tmp_path) == stored and collected(tmp_path).failures.will_retry.tolist() == [False]
+    snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2"]
+    call(tmp_path, *snakemake, "--configfile", "study.yaml", "--config", "retry_failed=true")
+    assert Results(tmp_path / "results/s").failures.empty
+    assert [(tmp_path / f"fits-{way}").stat().st_size for way in ("well", "raises once")] == [2, 3]

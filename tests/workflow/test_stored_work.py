@@ -1,0 +1,264 @@
+"""How stored work is kept, checked and replaced. The jobs are called in this process."""
+
+import errno
+import faulthandler
+import fcntl
+import itertools
+import os
+import resource
+import shutil
+import signal
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from commands import ROOT, collected, fit_files, write_study
+from misbehaving import MODELS, behaving
+
+from granubench import Results
+from granubench.errors import UserError
+from granubench.files import is_intact
+from granubench.jobs import internals, publish, stages
+from granubench.jobs.request import read_request
+from granubench.jobs.train import train
+from granubench.jobs.worker import Worker
+from granubench.report.outputs import current, is_complete, write_outputs
+from granubench.study import damage
+from granubench.study.design import read_design
+from granubench.study.fits import Fit, read_fits, write_fits
+from granubench.study.layout import SCORE_FILES, VERDICT_FILES, Layout
+from granubench.study.lock import holding_results
+from granubench.study.owner import claim, require_owner
+from granubench.study.plan import make_plan
+from granubench.study.prune import superseded
+
+LAYOUT = Layout("s")
+
+
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.delitem(sys.modules, "models", raising=False)
+    # Drawing is most of a run's time, and is not what these tests are about.
+    monkeypatch.setattr(publish, "report_files", lambda *_: dict.fromkeys(VERDICT_FILES, b""))
+    Path("models.py").write_text(MODELS)
+    yield
+    sys.modules.pop("models", None)
+
+
+def run_jobs(*ways):
+    plan = make_plan(read_design(write_study(Path.cwd(), behaving(*ways)))) | {"retry_failed": False}
+    for stage, kind in ((stages.prepare, "datasets"), (stages.granulate, "folds")):
+        for key in plan[kind]:
+            stage(plan, key)
+    for key in plan["fits"]:
+        if not LAYOUT.fits(key).exists():
+            train(plan, key, 1)
+    stages.collect(plan, "key")
+    stages.report(plan, "key")
+    return plan
+
+
+def reported():
+    return set(Results(LAYOUT.results).scores.method)
+
+
+def test_a_failed_run_replaces_results_only_if_it_adds_to_them_or_loses_nothing():
+    run_jobs("raises")
+    assert reported() == {"raises"}, "with no earlier results, the report gives the causes"
+    run_jobs("well", "fine")
+    for ways in (["raises"], ["well", "raises"]):
+        with pytest.raises(UserError, match="e, iris, raises: ValueError: no good"):
+            run_jobs(*ways)
+        assert reported() == {"well", "fine"} and Results(LAYOUT.results).failures.empty
+    for ways in (["well", "fine", "raises"], ["well", "raises"], ["good", "exits"]):
+        run_jobs(*ways)
+        assert reported() == set(ways)
+
+
+def test_a_report_that_fails_replaces_nothing(monkeypatch):
+    run_jobs("well")
+    monkeypatch.setattr(publish, "report_files", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        run_jobs("fine")
+    assert reported() == {"well"} and set(collected(Path()).scores.method) == {"fine"}
+
+
+@pytest.mark.parametrize("mishap", ["kill", "full disk"])
+def test_a_mishap_at_any_step_leaves_one_whole_set(mishap):
+    def version(name):
+        Path("scores.csv").write_text(name)
+        return dict.fromkeys(("report.html", "tables/both.md", f"figures/{name}.pdf"), name.encode())
+
+    def write_until(step, folder, files):
+        steps = itertools.count()
+
+        def interfere(event, _):
+            if event.startswith(("open", "os.", "shutil.")) and next(steps) == step:
+                if mishap == "kill":
+                    os._exit(1)
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+        try:
+            sys.addaudithook(interfere)
+            write_outputs(folder, files, [Path("scores.csv")])
+        finally:
+            os._exit(int(next(steps) > step))
+
+    seen = set()
+    for step in itertools.count():
+        folder = Path(str(step))
+        write_outputs(folder, version("old"), [Path("scores.csv")])
+        files = version("new")
+        if not (child := os.fork()):
+            write_until(step, folder, files)
+        if not os.waitpid(child, 0)[1]:
+            break
+        name = current(folder, "scores.csv").read_text()
+        assert current(folder, "report.html").read_text() == name, "a reader sees one set at once"
+        with holding_results(folder):
+            found = {path.name: path.read_text() for path in folder.rglob("[!.]*.*")}
+        assert found == dict.fromkeys(("scores.csv", "report.html", "both.md", f"{name}.pdf"), name)
+        assert is_complete(folder)
+        seen.add(name)
+    assert seen == {"old", "new"}
+
+
+def test_any_changed_byte_and_any_cut_is_noticed():
+    path = Path("fits.npz")
+    write_fits(path, [Fit(0, 0, arrays={"test_truth": np.arange(9)})])
+    whole = path.read_bytes()
+    assert is_intact(path) and np.load(path)["0/test_truth"].tolist() == list(range(9))
+    for at in range(len(whole)):
+        path.write_bytes(whole[:at])
+        assert not is_intact(path)
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        assert not is_intact(path)
+        if at < len(whole) - 40:  # What follows holds only the checksum, and where it is.
+            with pytest.raises(UserError, match=r"fits\.npz is damaged"):
+                read_fits(path)
+
+
+def test_damaged_work_files_are_named_and_discarded(capsys):
+    plan = run_jobs("well")
+    (key,), (dataset,), (folds,) = plan["fits"], plan["datasets"], plan["folds"]
+    LAYOUT.pending(key).parent.mkdir(parents=True)
+    shutil.copy(LAYOUT.fits(key), LAYOUT.pending(key))
+    paths = [LAYOUT.pending(key), LAYOUT.folds(folds), LAYOUT.dataset(dataset), LAYOUT.facts(dataset)]
+    for path in [None, *paths, LAYOUT.staged / "scores.csv"]:
+        if path:
+            path.write_bytes(path.read_bytes().replace(b"0", b"1", 1))
+        damage.discard_damaged_facts(Path("study.yaml"))
+        damage.discard_damaged_work(plan)
+        damage.forget_incomplete_outputs(LAYOUT, "key")
+        named = [line.split()[0] for line in capsys.readouterr().err.splitlines()]
+        assert named == ([str(path)] if path else []) and not (path and path.exists())
+
+
+@pytest.mark.parametrize("name", [*SCORE_FILES, *VERDICT_FILES, ".report-files.json"])
+def test_a_missing_output_is_made_again(name):
+    run_jobs("well")
+    damage.forget_incomplete_outputs(LAYOUT, "key")
+    assert LAYOUT.stamp("report", "key").exists()
+    (LAYOUT.results / name).unlink()
+    damage.forget_incomplete_outputs(LAYOUT, "key")
+    assert not LAYOUT.stamp("report", "key").exists()
+
+
+def test_prune_needs_a_report_with_no_failure():
+    run_jobs("well")
+    old = set(fit_files(Path()))
+    with pytest.raises(UserError, match="the last report has failures"):
+        superseded(run_jobs("fine", "raises"))
+    plan = run_jobs("fine")
+    assert old < set(superseded(plan))
+    (LAYOUT.results / "provenance.json").unlink()
+    with pytest.raises(UserError, match="Nothing was deleted"):
+        superseded(plan)
+
+
+def test_results_belong_to_a_study_while_it_exists_with_their_name(tmp_path, monkeypatch):
+    Path("project").mkdir()
+    monkeypatch.chdir("project")
+    shutil.copytree(ROOT / "tests/stored/format1/study", LAYOUT.results)
+    first, copy = Path("first.yaml"), Path("copy.yaml")
+    for path in (first, copy):
+        path.write_text("name: s")
+    claim(LAYOUT, first)
+    first.write_text("name: s\nedited: and not yet valid")
+    monkeypatch.chdir(shutil.copytree(tmp_path / "project", tmp_path / "moved"))
+    claim(LAYOUT, first)
+    with pytest.raises(UserError, match=r"results of first\.yaml"):
+        claim(LAYOUT, copy)
+    renamed = first.rename("renamed.yaml")
+    claim(LAYOUT, renamed)
+    with pytest.raises(UserError, match=r"results of renamed\.yaml"):
+        require_owner(LAYOUT, copy)
+    renamed.write_text("name: other")
+    claim(LAYOUT, copy)
+
+
+@pytest.mark.parametrize("is_limited", [False, True])
+@pytest.mark.parametrize("die", [os.abort, lambda: signal.raise_signal(signal.SIGSEGV), lambda: os._exit(1)])
+def test_a_crash_under_a_memory_limit_is_tried_again(die, is_limited):
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    worker = Worker(lambda _: die(), faulthandler.disable, 60)
+    try:
+        if is_limited:
+            resource.setrlimit(resource.RLIMIT_AS, (2**42, before[1]))
+        failure = worker.run(0)
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+    assert failure.may_pass == ("lack of memory" in failure.cause) == is_limited
+
+
+def test_lack_of_memory_inside_another_error_is_tried_again():
+    def fit(_):
+        raise ValueError("every candidate failed") from MemoryError()
+
+    worker = Worker(fit, lambda: None, 60, quiet=True)
+    assert worker.run(0).may_pass
+    worker.stop()
+
+
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_with_no_flock_the_message_says_what_to_remove(monkeypatch, number):
+    def flock(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    with holding_results(LAYOUT.results):
+        with pytest.raises(UserError, match="remove ") as refusal, holding_results(LAYOUT.results):
+            pass
+        marker = Path(str(refusal.value).partition("remove ")[2])
+        holder = marker.read_text()
+    assert not marker.exists()
+    marker.write_text(holder.replace(os.uname().nodename, "another-node"))
+    with pytest.raises(UserError, match=marker.name), holding_results(LAYOUT.results):
+        pass
+    marker.unlink()
+    with holding_results(LAYOUT.results):
+        assert marker.exists()
+
+
+@pytest.mark.parametrize("renamed", ["the workflow's attributes", "the parser too"])
+def test_snakemake_may_rename_what_it_does_not_promise(monkeypatch, renamed):
+    if renamed == "the parser too":
+        monkeypatch.delattr("snakemake.cli.get_argument_parser")
+    workflow = SimpleNamespace(scheduler=object())
+    internals.lift_default_rate_limit(workflow)
+    assert internals.may_be_cluster_job(workflow)
+
+    def request(command, config=()):
+        monkeypatch.setattr(sys, "argv", command.split())
+        return read_request(workflow, dict(config))
+
+    given = request("snakemake -n --cores 2 --configfile a.yaml --config only=x,y retry_failed=true")
+    assert given == (Path("a.yaml").absolute(), ["x", "y"], True, False, True)
+    assert request("snakemake figures --cores 1 --configfile a.yaml").only_redraws
+    assert request("snakemake --cores 2 papers").study.name == "papers.yaml"
+    with pytest.raises(UserError, match="--configfile"):
+        request("snakemake --profile names-a-study", {"experiments": {}})
