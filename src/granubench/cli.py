@@ -151,6 +151,9 @@ def compare(
     lower_is_better: Annotated[
         bool, typer.Option("--lower-is-better", help="The scores are errors.")
     ] = False,
+    higher_is_better: Annotated[
+        bool, typer.Option("--higher-is-better", help="For a metric whose direction is not known.")
+    ] = False,
     metric: Annotated[str | None, typer.Option(help="Which metric the scores are.")] = None,
     control: Annotated[str | None, typer.Option(help="Test against this method, not all pairs.")] = None,
     rope: Annotated[float | None, typer.Option(min=0, help="The practically equivalent difference.")] = None,
@@ -158,7 +161,15 @@ def compare(
     """Statistics, figures and a report for scores made elsewhere."""
     from granubench.report.compare import compare_table
 
-    compare_table(table, out, lower_is_better=lower_is_better, metric=metric, control=control, rope=rope)
+    compare_table(
+        table,
+        out,
+        lower_is_better=lower_is_better,
+        higher_is_better=higher_is_better,
+        metric=metric,
+        control=control,
+        rope=rope,
+    )
 
 
 @app.command()

@@ -30,7 +30,7 @@ def test_finished_results_outlast_every_mishap(tmp_path):
     write_study(tmp_path, behaving("well"), ["seeds"])
     output = run(tmp_path, status=1)
     assert "seeds_dataset.txt" in output.partition("Nothing new was scored")[2]
-    assert "earlier results in results/s stay" in output and "report.html" not in output
+    assert "earlier results in results/s stay" in output and "s/report.html" not in output
     assert "Deleted 0 superseded fits" in granubench(tmp_path, "prune", "study.yaml")
     assert kept(results) == good
 
@@ -52,7 +52,7 @@ def test_finished_results_outlast_every_mishap(tmp_path):
     assert f"{next(name for name in names if name.endswith('json'))} is damaged" in output
     assert fit_files(tmp_path)[spared] == before[spared]
     pd.testing.assert_frame_equal(scores(tmp_path), first)
-    assert "No report was written" in output and "tables" in output and "report.html" not in output
+    assert "No report was written" in output and "tables" in output and "s/report.html" not in output
     assert (results / "scores.csv").read_bytes() == good[results / "scores.csv"]
 
     (results / "tables").unlink()

@@ -85,8 +85,8 @@ def finish_outputs(folder: Path) -> None:
     shutil.rmtree(incoming)
 
 
-def _files_in(folder: Path) -> list[Path]:
-    return [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
+def _files_in(folder: Path) -> list[str]:
+    return [str(path.relative_to(folder)) for path in sorted(folder.rglob("*")) if path.is_file()]
 
 
 def _make_way(path: Path) -> None:
