@@ -13,8 +13,10 @@ from granubench.datasets.load import load_catalogued
 from granubench.models.registry import BASELINES, READS
 from granubench.study.encoding import Encoder
 from granubench.study.estimators import build
-from granubench.study.fitting import fit_split
+from granubench.study.fitting import fit_split as fit_as_given
 from granubench.study.folds import make_folds, read_folds, write_folds
+from granubench.study.grids import has_choice, tuning_grid
+from granubench.study.metric_names import DEFAULT_METRIC
 from granubench.study.metrics import classification_metrics, regression_metrics
 from granubench.study.schema import Protocol
 from granubench.study.splits import inner_splits, make_splits
@@ -32,6 +34,13 @@ def method(model=None, learner=None, tune=None, estimator=None, **params):
         "params": params,
         "tune": tune or {},
     }
+
+
+def fit_split(method, dataset, *where):
+    """As in a study that names no metric."""
+    if has_choice(tuning_grid(method, dataset.task)):
+        method = method | {"tuned_by": DEFAULT_METRIC[dataset.task]}
+    return fit_as_given(method, dataset, *where)
 
 
 EVERY_KIND = [

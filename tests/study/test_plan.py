@@ -40,6 +40,18 @@ def test_additions_and_parameters_touch_only_their_own_jobs(tmp_path):
     assert len(changed(before, plan(tmp_path, [RBFN, HEN], protocol="holdout"))) == 2
 
 
+def test_the_metric_retrains_only_the_methods_that_it_tunes(tmp_path):
+    methods = [
+        RBFN,
+        HEN | {"tune": {"n_centers": [1, 2]}},
+        {"model": "svm"},
+        {"model": "linear", "params": {"C": 1}},
+        {"model": "knn", "tune": {"n_neighbors": [3], "weights": ["uniform"]}},
+    ]
+    after = plan(tmp_path, methods, metric="f1_macro")
+    assert changed(plan(tmp_path, methods), after) == {"iris/hen+ga", "iris/svm"}
+
+
 def test_more_seeds_keep_finished_blocks(tmp_path):
     (first,) = plan(tmp_path, [RBFN], seeds=3)["fits"]
     Layout("s").fits(first).parent.mkdir(parents=True)
@@ -94,7 +106,7 @@ def test_users_code_and_what_it_imports_rerun_only_its_fits(tmp_path, monkeypatc
         ("models/granular/layer.py", {"iris/rbfn+jaya", "iris/hen+ga"}, [True, True]),
         ("optimizers/genetic.py", {"iris/hen+ga"}, [True, True]),
         ("models/baselines.py", {"iris/svm"}, [True, True]),
-        ("study/metrics.py", set(), [True, True]),
+        ("study/metrics.py", {"iris/svm"}, [True, True]),
         ("report/score_figures.py", set(), [False, True]),
     ],
 )

@@ -1,6 +1,22 @@
-"""Class probabilities from outputs that were fitted to one-hot targets."""
+"""Class probabilities: from outputs that were fitted to one-hot targets, and kept apart near 0 and 1."""
 
 import numpy as np
+
+NEAR_CERTAIN = 1e-9
+
+
+def unsaturated(probabilities: np.ndarray, logs: np.ndarray) -> np.ndarray:
+    """Probabilities that keep their order where they would round to 0 or 1.
+
+    Only those within `NEAR_CERTAIN` of either end move. Their distance from it becomes proportional to one
+    over its logarithm, and so never vanishes.
+    """
+    edge = np.log(NEAR_CERTAIN)
+    likeliest = np.arange(logs.shape[1]) == logs.argmax(axis=1)[:, None]
+    rest = np.logaddexp.reduce(np.where(likeliest, -np.inf, logs), axis=1, keepdims=True)
+    kept = np.where(logs < edge, NEAR_CERTAIN * edge / np.minimum(logs, edge), probabilities)
+    is_certain = likeliest & (rest < edge) & (np.abs(probabilities - 1) <= NEAR_CERTAIN)
+    return np.where(is_certain, 1 - NEAR_CERTAIN * edge / np.minimum(rest, edge), kept)
 
 
 def softmax(outputs: np.ndarray, sharpness: float) -> np.ndarray:

@@ -21,6 +21,18 @@ class Family:
     def params(self) -> Any:
         return getattr(self.options, self.params_class)
 
+    def optimizer_of(self, method: dict[str, Any]) -> str | None:
+        """The optimiser behind a method's learner, if it has one. Families may give one name to two."""
+        spec = method.get("learner_spec")
+        return spec["optimizer"] if spec else self.options.OPTIMIZER_OF.get(method["learner"])
+
+    def searches_of(self, method: dict[str, Any]) -> list[str]:
+        """What that optimiser searches."""
+        if always := self.options.ALWAYS_SEARCHES:
+            return list(always)
+        spec = method.get("learner_spec")
+        return list(spec["searches"] if spec else self.options.SEARCHING_LEARNERS[method["learner"]].searches)
+
     def estimator_path(self, task: str) -> str:
         kind = "Classifier" if task == "classification" else "Regressor"
         return f"{self.package}.estimators.{self.class_prefix}{kind}"

@@ -15,6 +15,11 @@ OPTIMIZERS = {
     "random": "granubench.optimizers.random_search.RandomSearch",
     "lbfgs": "granubench.optimizers.lbfgs.Lbfgs",
 }
+# Reached only through a family's named learners.
+FAMILY_OPTIMIZERS = {
+    "binary_ga": "granubench.optimizers.binary_genetic.BinaryGeneticAlgorithm",
+    "enumeration": "granubench.optimizers.enumeration.Enumeration",
+}
 
 
 def optimizer_path(name: str) -> str:

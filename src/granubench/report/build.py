@@ -13,6 +13,7 @@ from granubench.report.figures import Image, images_of
 from granubench.report.methods_text import methods_paragraph, works_cited
 from granubench.report.outputs import write_outputs
 from granubench.report.page import render
+from granubench.report.settings_table import settings_table
 from granubench.report.style import data_uri, method_colours
 from granubench.report.table import Table, as_latex, as_markdown
 from granubench.report.tables import tables_of
@@ -34,6 +35,7 @@ class Section:
     tables: list[Table]
     images: list[Image]
     paragraph: str
+    settings: Table | None
 
 
 def build_report(folder: Path) -> None:
@@ -48,8 +50,16 @@ def report_files(
 ) -> dict[str, bytes]:
     """Each file's bytes by its path, with report.html last. `notes` say how the scores were read."""
     colours = method_colours([analysis.experiment.methods for analysis in analyses])
+    versions = provenance.get("versions", {})
     sections = [
-        Section(a.experiment, verdicts(a), list(tables_of(a)), images_of(a, colours), methods_paragraph(a))
+        Section(
+            a.experiment,
+            verdicts(a),
+            list(tables_of(a)),
+            images_of(a, colours),
+            methods_paragraph(a, versions),
+            settings_table(a.experiment),
+        )
         for a in analyses
     ]
     claims = audit(provenance, {analysis.experiment.name: analysis for analysis in analyses})
@@ -65,7 +75,8 @@ def report_files(
             for table in audit_tables
             if not table.folded
         )
-    for table in (*audit_tables, *(table for section in sections for table in section.tables)):
+    settings = [section.settings for section in sections if section.settings]
+    for table in (*audit_tables, *settings, *(table for section in sections for table in section.tables)):
         formats = {"csv": csv_text(table.data), "md": as_markdown(table), "tex": as_latex(table)}
         texts |= {f"tables/{table.name}.{extension}": text for extension, text in formats.items()}
     texts["report.html"] = render(

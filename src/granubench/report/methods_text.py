@@ -1,20 +1,12 @@
 """A methods paragraph for each experiment, ready to adapt, and the works that it cites."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
 
+from granubench.report.training_text import WORKS, training_sentences
 from granubench.stats.analysis import Analysis
 from granubench.stats.experiment import Experiment
 from granubench.stats.verdicts import listed, rope_text
 
-_DEFAULT_BUDGET = 30_000
-_BASELINES = ("mlp", "svm", "random_forest", "gradient_boosting", "knn", "linear")
-_MODELS = {
-    "rbfn": "the radial basis function network (Hanmandlu et al. 2019)",
-    "hen": "the Hanman entropy network (Hanmandlu et al. 2019)",
-    "sofpnn": "the self-organising fuzzy polynomial neural network (Park et al. 2005)",
-}
 _PROTOCOLS = {
     "cv": "cross-validation",
     "holdout": "a hold-out split",
@@ -57,11 +49,11 @@ _WORKS = {
 }
 
 
-def methods_paragraph(analysis: Analysis) -> str:
+def methods_paragraph(analysis: Analysis, versions: dict[str, str]) -> str:
     experiment = analysis.experiment
     if not experiment.datasets:
         return ""
-    sentences = [*_design(experiment), *_training(experiment.design["methods"])]
+    sentences = [*_design(experiment), *training_sentences(experiment, versions)]
     if analysis.tested:
         sentences += _statistics(analysis)
     return " ".join(sentences)
@@ -69,7 +61,7 @@ def methods_paragraph(analysis: Analysis) -> str:
 
 def works_cited(paragraphs: Iterable[str]) -> list[str]:
     text = " ".join(paragraphs)
-    return [work for citation, work in _WORKS.items() if citation in text]
+    return [work for citation, work in sorted((_WORKS | WORKS).items()) if citation in text]
 
 
 def _counted(count: int, noun: str) -> str:
@@ -81,6 +73,10 @@ def _design(experiment: Experiment) -> list[str]:
         f"We scored {_counted(len(experiment.methods), 'method')} by {experiment.measure.label} on "
         f"{_counted(len(experiment.datasets), 'dataset')} ({', '.join(experiment.datasets)})."
     ]
+    if failed := [name for name in experiment.design["methods"] if name not in experiment.methods]:
+        sentences.append(
+            f"No fit of {listed(failed)} succeeded, so we left {'them' if failed[1:] else 'it'} out."
+        )
     if experiment.protocol != "table":
         protocol = experiment.design["protocol"]
         settings = ", ".join(
@@ -90,51 +86,6 @@ def _design(experiment: Experiment) -> list[str]:
             f"The protocol was {_PROTOCOLS.get(experiment.protocol, experiment.protocol)}"
             f"{f' ({settings})' if settings else ''}, run with "
             f"{_counted(experiment.design['seeds'], 'seed')}. Methods were paired on the same splits."
-        )
-    return sentences
-
-
-def _training(methods: dict[str, dict[str, Any]]) -> list[str]:
-    models = dict.fromkeys(about.get("model") for about in methods.values())
-    sentences = []
-    if ours := [text for model, text in _MODELS.items() if model in models]:
-        sentences.append(f"The models included {listed(ours)}.")
-    if learners := dict.fromkeys(about["learner"] for about in methods.values() if about.get("learner")):
-        jaya = " (for JAYA see Rao 2016)" if any(name.startswith("jaya") for name in learners) else ""
-        sentences.append(
-            f"The {'learner was' if len(learners) == 1 else 'learners were'} {listed(learners)}{jaya}."
-        )
-    budgets = defaultdict(list)
-    for name, about in methods.items():
-        # Scores from elsewhere come with no parameters, so their budget is not known.
-        if about.get("model") in ("rbfn", "hen") and about.get("learner") != "pinv" and "params" in about:
-            tuned = "budget" in (about.get("tune") or {})
-            budgets[
-                "a tuned number of"
-                if tuned
-                else f"{(about['params'] or {}).get('budget', _DEFAULT_BUDGET):,}"
-            ].append(name)
-    if budgets:
-        amounts = [
-            f"{budget} evaluations" + (f" ({', '.join(names)})" if len(budgets) > 1 else "")
-            for budget, names in budgets.items()
-        ]
-        sentences.append(
-            f"Each search of an RBFN or HEN had a budget of {listed(amounts)}, the first population "
-            "included. A loss with its gradient counted as two evaluations."
-        )
-    if tuned_methods := [name for name, about in methods.items() if about.get("tune")]:
-        sentences.append(
-            f"The parameters of {listed(tuned_methods)} were tuned by 3-fold validation inside each training "
-            "set. Each inner fit had the full budget, and the reported evaluations and CPU time include them "
-            "all."
-        )
-    if baselines := dict.fromkeys(
-        a["model"] for a in methods.values() if a.get("model") in _BASELINES and "params" in a
-    ):
-        sentences.append(
-            f"Baselines from scikit-learn (Pedregosa et al. 2011: {', '.join(baselines)}) were scaled inside "
-            "each training set and tuned there by a small inner search."
         )
     return sentences
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from granubench.models.registry import FAMILIES
 from granubench.stats.comparisons import Row, across_datasets
 from granubench.stats.experiment import Experiment
 
@@ -30,9 +31,9 @@ class Factors:
 def crossed_grid(methods: dict[str, dict[str, Any]]) -> pd.DataFrame | None:
     """The names of the methods in the largest complete grid of models (rows) by learners, if any."""
     crossed = {name: about for name, about in methods.items() if about.get("model") and about.get("learner")}
-    cells = defaultdict(list)
+    cells, learner_levels = defaultdict(list), _learner_levels(crossed)
     for name, level in _model_levels(crossed).items():
-        cells[level, crossed[name]["learner"]].append(name)
+        cells[level, learner_levels[name]].append(name)
     learners_of: dict[str, dict[str, str]] = defaultdict(dict)
     for (level, learner), names in cells.items():
         if len(names) == 1:
@@ -44,6 +45,21 @@ def crossed_grid(methods: dict[str, dict[str, Any]]) -> pd.DataFrame | None:
         if len(shared) > 1:
             grids.append(pd.DataFrame.from_dict(rows, orient="index").loc[list(rows), shared])
     return max(grids, key=lambda grid: grid.size, default=None)
+
+
+def _learner_levels(methods: dict[str, dict[str, Any]]) -> dict[str, str]:
+    """Learners that share a name but not an algorithm are levels of their own, named by what they are."""
+    algorithms: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, about in methods.items():
+        family, spec = FAMILIES.get(about["model"]), about.get("learner_spec") or {}
+        parts = [family and family.optimizer_of(about), *spec.get("searches", [])]
+        parts += [f"{key}={_plain(value)}" for key, value in sorted(spec.get("settings", {}).items())]
+        algorithms[about["learner"]][name] = ", ".join(filter(None, parts))
+    return {
+        name: f"{learner} ({algorithm})" if algorithm and len({*named.values()} - {""}) > 1 else learner
+        for learner, named in algorithms.items()
+        for name, algorithm in named.items()
+    }
 
 
 def _model_levels(methods: dict[str, dict[str, Any]]) -> dict[str, str]:

@@ -22,6 +22,8 @@ _OTHER_LIBRARIES = ("cmaes", "pandas")
 class Code(NamedTuple):
     digest: str
     files: tuple[Path, ...]
+    # The version of each installed library that the user's own modules import.
+    libraries: dict[str, str]
 
 
 @cache
@@ -67,7 +69,17 @@ def _code(roots: tuple[str, ...], folder: Path | None) -> Code:
     # These only map names to modules, so that adding a name reruns nothing.
     indexes = ("granubench", "granubench.optimizers.registry", "granubench.models.registry")
     texts = {name: _read(path, name)[0] for name, path in sources.items() if name not in indexes}
-    return Code(digest(texts, packages), tuple(sources.values()))
+    imported = [
+        *roots,
+        *(i for name, path in sources.items() if not _is_ours(name) for i in _read(path, name)[1]),
+    ]
+    tops = {name.partition(".")[0] for name in imported if not _is_ours(name)} - sys.stdlib_module_names
+    libraries = {name: version(name) for top in sorted(tops) for name in _distributions().get(top, [])}
+    return Code(digest(texts, packages), tuple(sources.values()), libraries)
+
+
+def _is_ours(module: str) -> bool:
+    return module.partition(".")[0] == "granubench"
 
 
 def _source_file(module: str, folder: Path | None) -> Path | None:

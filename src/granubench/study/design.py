@@ -6,6 +6,7 @@ from typing import Any
 from granubench.datasets.catalogue import catalogue
 from granubench.errors import UserError, unknown
 from granubench.study import sources
+from granubench.study.grids import has_choice, tuning_grid, tuning_metric
 from granubench.study.layout import Layout
 from granubench.study.method_entries import expand
 from granubench.study.metric_names import DEFAULT_METRIC, METRICS
@@ -64,6 +65,9 @@ def _resolve(study: Study, experiment: Experiment, where: str, design: Design) -
     if METRICS[metric].task != task:
         suitable = ", ".join(name for name in METRICS if METRICS[name].task == task)
         raise UserError(f"{where}.metric: {metric!r} is no metric of {task}; choose from: {suitable}")
+    for method in methods.values():
+        if has_choice(tuning_grid(method, used[0]["task"])):
+            method["tuned_by"] = tuning_metric(metric)
     if experiment.control and experiment.control not in methods:
         raise UserError(f"{where}.control: {unknown('method', experiment.control, methods)}")
     return experiment.model_dump(include={"description", "control", "alpha", "rope", "seeds"}) | {

@@ -18,8 +18,6 @@ def build(method: Method, dataset: Dataset, random_state: int, tuned: dict[str, 
         factory = pkgutil.resolve_name(family.estimator_path(dataset.task))
         # Validation turns the study file's 3e4 into a whole number, for one.
         params = family.params(**params).model_dump(exclude_unset=True)
-        if method["model"] == "sofpnn":
-            params["ordered"] = dataset.series is not None
         return factory(
             learner=method["learner_spec"] or method["learner"], random_state=random_state, **params
         )
@@ -49,11 +47,3 @@ def _with_number_keys(value: Any) -> Any:
     if isinstance(value, dict):
         return {int(key) if str(key).isdecimal() else key: item for key, item in value.items()}
     return value
-
-
-def tuning_grid(method: Method, task: str, n_rows: int, n_features: int) -> dict[str, list[Any]]:
-    """The study's `tune`; for a baseline, on top of its own grid for what `params` leaves open."""
-    if method["estimator"] or method["model"] in FAMILIES:
-        return method["tune"]
-    grid = pkgutil.resolve_name(f"{_BASELINES}.default_grid")(method["model"], task, n_rows, n_features)
-    return {key: values for key, values in grid.items() if key not in method["params"]} | method["tune"]

@@ -25,9 +25,11 @@ def fit_split(method: Method, dataset: Dataset, split: Split, protocol: str) -> 
         inputs = inputs_of(method, dataset, predictor.encoder, rows)
         arrays[f"{side}_prediction"] = predictor.predict(inputs).astype(arrays["test_truth"].dtype)
         if dataset.task == "classification" and (side == "test" or protocol == "svc2004"):
-            arrays[f"{side}_score"] = predictor.scores(inputs, len(dataset.classes)).astype(np.float32)
+            arrays[f"{side}_score"] = predictor.scores(inputs, len(dataset.classes))
     if predictor.chosen:
         info["chosen"] = predictor.chosen
+    if predictor.unconverged:
+        info["unconverged"] = True
     if method["model"] in FAMILIES:
         estimator = predictor.estimator
         info |= {"loss": float(estimator.loss_), "evaluations": predictor.evaluations}
@@ -44,9 +46,7 @@ def failed_fit(dataset: Dataset, split: Split, protocol: str, cause: str, will_r
     for side in ("test", "train"):
         arrays[f"{side}_prediction"] = np.full_like(arrays[f"{side}_truth"], guess)
         if dataset.task == "classification":
-            arrays[f"{side}_score"] = np.zeros(
-                (len(arrays[f"{side}_truth"]), len(dataset.classes)), np.float32
-            )
+            arrays[f"{side}_score"] = np.zeros((len(arrays[f"{side}_truth"]), len(dataset.classes)))
     return Fit(split.seed, split.fold, split.unit, arrays, {"will_retry": will_retry}, cause)
 
 

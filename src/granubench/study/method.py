@@ -12,6 +12,7 @@ from granubench.optimizers.registry import OPTIMIZERS
 MAX_COMBINATIONS = 1000
 
 # Plain JSON: `model`, `learner` (a name), `learner_spec`, `estimator`, `params` and `tune`.
+# A method that has values to choose among also has `tuned_by`, the metric that chooses.
 Method = dict[str, Any]
 
 

@@ -36,6 +36,7 @@ def expand(entries: list[MethodEntry], task: str, folder: Path, where: str) -> d
 
 def _cross(entry: MethodEntry) -> Iterator[tuple[str, Method]]:
     models: list[Any] = entry.model or [None]
+    _check_searches_are_used(entry)
     for model, swept in itertools.product(models, combinations(entry.sweep)):
         if entry.learner and model not in FAMILIES:
             raise UserError(f"{model or entry.estimator} takes no learner; list it as a method of its own")
@@ -56,6 +57,15 @@ def _cross(entry: MethodEntry) -> Iterator[tuple[str, Method]]:
                 "tune": entry.tune,
             }
             yield _name(entry, model, learner, swept), method
+
+
+def _check_searches_are_used(entry: MethodEntry) -> None:
+    is_given = any(isinstance(one, Learner) and "searches" in one.model_fields_set for one in entry.learner)
+    families = {model: FAMILIES[model] for model in entry.model if model in FAMILIES}
+    if is_given and families and all(family.options.ALWAYS_SEARCHES for family in families.values()):
+        model, family = next(iter(families.items()))
+        parts = " and ".join(family.options.ALWAYS_SEARCHES)
+        raise UserError(f"{model} always searches its {parts}; remove the learner's key 'searches'")
 
 
 def _name(entry: MethodEntry, model: str | None, learner: str | None, swept: dict[str, Any]) -> str:
@@ -82,6 +92,9 @@ def _check(method: Method, task: str, folder: Path) -> None:
             raise UserError(unknown(f"learner for {model}:", method["learner"], family.options.LEARNERS))
         for params in settings:
             validated(family.params, params, "params")
+        # YAML reads 3e4 as text, and a number may be quoted.
+        checked = validated(family.params, settings[0], "params").model_dump(mode="json")
+        method["params"] = {k: checked[k] if isinstance(v, str) else v for k, v in method["params"].items()}
         if method["learner"] == "auto" and not spec and (set(settings[0]) & {"n_centers", "ridge"}):
             raise UserError("the learner 'auto' chooses n_centers and ridge itself")
         if spec:

@@ -16,13 +16,15 @@ from granubench.study.code_digest import NUMERIC_LIBRARIES, PACKAGE, Code, own_c
 from granubench.study.design import Design
 from granubench.study.layout import Layout
 from granubench.study.method import Method, own_class_path
+from granubench.study.settings import full_settings
 from granubench.study.sources import loading_code
 
 # Starting a job costs as much as many small fits, so one job trains this many seeds.
 SEEDS_PER_JOB = 5
 
-# Plain JSON: a design, in whose experiments `fits` lists the training jobs by dataset and method; the jobs
-# `folds` and `fits` by key; `code`, the hashes of the files behind each job; `not_run`; and `digest`.
+# Plain JSON: a design, in whose experiments `fits` lists the training jobs by dataset and method, and
+# `settings` has each method's in full; the jobs `folds` and `fits` by key; `code`, the hashes of the files
+# behind each job; `not_run`; and `digest`.
 Plan = dict[str, Any]
 
 
@@ -43,7 +45,12 @@ def make_plan(design: Design, only: Collection[str] = ()) -> Plan:
         if only and name not in only and not all(layout.fits(key).exists() for key in jobs):
             plan["not_run"].append(name)
             continue
-        plan["experiments"][name] = experiment | {"fits": listed}
+        task = design["datasets"][next(iter(experiment["datasets"].values()))]["task"]
+        settings = {
+            method_name: full_settings(method, task, Path(plan["folder"]), layout)
+            for method_name, method in experiment["methods"].items()
+        }
+        plan["experiments"][name] = experiment | {"fits": listed, "settings": settings}
         plan["fits"] |= jobs
     plan["folds"] = {job["folds"]: plan["folds"][job["folds"]] for job in plan["fits"].values()}
     used = {job["dataset"]: design["datasets"][job["dataset"]] for job in plan["folds"].values()}
@@ -56,6 +63,7 @@ def make_plan(design: Design, only: Collection[str] = ()) -> Plan:
 def stamp_digests(plan: Plan) -> tuple[str, str]:
     """Digests for the collected scores, and for the report that is drawn from them."""
     outcome = {key: plan[key] for key in ("study_text", "not_run")}
+    outcome["settings"] = [experiment["settings"] for experiment in plan["experiments"].values()]
     scores = digest(outcome, sorted(plan["fits"]), own_code("granubench.study.collect").digest)
     templates = [sha256(path) for path in sorted((PACKAGE / "report" / "templates").glob("*"))]
     return scores, digest(scores, own_code("granubench.report.build").digest, templates)
@@ -100,12 +108,12 @@ def _method_code(method: Method, folder: Path) -> list[Code]:
     modules = ["granubench.study.fitting", "granubench.study.folds"]
     if family := FAMILIES.get(method["model"]):
         modules.append(f"{family.package}.estimators")
-        preset = getattr(family.options, "SEARCHING_LEARNERS", {}).get(method["learner"])
-        spec = method["learner_spec"] or {"optimizer": preset.optimizer if preset else method["learner"]}
-        if spec["optimizer"] in OPTIMIZERS:
-            modules.append(OPTIMIZERS[spec["optimizer"]])
+        if (optimizer := family.optimizer_of(method)) in OPTIMIZERS:
+            modules.append(OPTIMIZERS[optimizer])
     elif method["model"]:
         modules.append("granubench.models.baselines")
+    if method.get("tuned_by"):
+        modules.append("granubench.study.tuning")
     own_class = own_class_path(method)
     return [own_code(*modules), *([user_code(own_class, folder)] if own_class else [])]
 

@@ -1,22 +1,24 @@
 """A method trained on some rows: its encoding, its tuning and its estimator."""
 
+import pkgutil
 import random
 import warnings
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from granubench.datasets.dataset import Dataset
+from granubench.models.probabilities import NEAR_CERTAIN, unsaturated
 from granubench.models.registry import FAMILIES, READS
 from granubench.study.encoding import Encoder
-from granubench.study.estimators import build, tuning_grid
-from granubench.study.method import Method, combinations
-from granubench.study.splits import Split, inner_splits
+from granubench.study.estimators import build
+from granubench.study.method import Method
+from granubench.study.splits import Split, dependence
 
-INNER_FOLDS = 3
-# A baseline's own grid is searched on a sample of this many rows. A study's `tune` uses them all.
-BASELINE_TUNING_ROWS = 2000
+# By name, so that an edit to tuning or to a metric reruns only the methods that are tuned.
+TUNING = "granubench.study.tuning"
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Predictor:
     seen: np.ndarray | None
     chosen: dict[str, Any]
     evaluations: int
+    unconverged: bool = False
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         predicted = np.asarray(self.estimator.predict(inputs), dtype=np.float64)
@@ -47,7 +50,7 @@ class Predictor:
         margins = hasattr(self.estimator, "decision_function")
         # A margin ranks two classes' rows without saturating; probabilities compare better among more.
         if hasattr(self.estimator, "predict_proba") and not (margins and len(self.seen) == 2):
-            own = np.asarray(self.estimator.predict_proba(inputs))
+            own = self._probabilities(inputs)
         elif margins:
             own = np.asarray(self.estimator.decision_function(inputs))
             own = np.column_stack([-own, own]) if own.ndim == 1 else own
@@ -59,6 +62,15 @@ class Predictor:
         scores[:, self.seen] = own
         return scores
 
+    def _probabilities(self, inputs: np.ndarray) -> np.ndarray:
+        probabilities = np.asarray(self.estimator.predict_proba(inputs), dtype=np.float64)
+        if not 0 <= probabilities.min() < NEAR_CERTAIN:
+            return probabilities
+        with np.errstate(divide="ignore"):
+            has_logs = hasattr(self.estimator, "predict_log_proba")
+            logs = self.estimator.predict_log_proba(inputs) if has_logs else np.log(probabilities)
+        return unsaturated(probabilities, np.asarray(logs, dtype=np.float64))
+
 
 def inputs_of(method: Method, dataset: Dataset, encoder: Encoder, rows: np.ndarray) -> np.ndarray:
     if method["model"] in READS:
@@ -69,7 +81,10 @@ def inputs_of(method: Method, dataset: Dataset, encoder: Encoder, rows: np.ndarr
 def train(method: Method, dataset: Dataset, split: Split, select_on_test: bool = False) -> Predictor:
     """Tune and fit on the split's training rows. Only `select_on_test` shows it any other row."""
     encoder = Encoder.fit(dataset, split.train)
-    chosen, inner_evaluations = _tune(method, dataset, split, len(encoder.columns))
+    chosen, inner_evaluations = {key: values[0] for key, values in method["tune"].items()}, 0
+    if method.get("tuned_by"):
+        tune = pkgutil.resolve_name(f"{TUNING}.tune")
+        chosen, inner_evaluations = tune(method, dataset, split, len(encoder.columns))
     extras: dict[str, Any] = {"granules": split.granules} if split.granules else {}
     if select_on_test and method["model"] == "sofpnn":
         held, truth = split.test, dataset.y[split.test]
@@ -78,12 +93,12 @@ def train(method: Method, dataset: Dataset, split: Split, select_on_test: bool =
             held = held[np.isin(truth, seen)]
             truth = np.searchsorted(seen, dataset.y[held])
         extras["validation"] = (inputs_of(method, dataset, encoder, held), truth)
-    predictor = _fit(method, dataset, encoder, split.train, split.random_state, chosen, extras)
+    predictor = fit_predictor(method, dataset, encoder, split.train, split.random_state, chosen, extras)
     predictor.evaluations += inner_evaluations
     return predictor
 
 
-def _fit(
+def fit_predictor(
     method: Method,
     dataset: Dataset,
     encoder: Encoder,
@@ -99,36 +114,15 @@ def _fit(
     if dataset.task == "classification":
         seen, y = np.unique(y, return_inverse=True)
     estimator = build(method, dataset, random_state, tuned)
-    with warnings.catch_warnings():
-        if not method["estimator"]:
-            warnings.filterwarnings("ignore", module="sklearn")
+    if method["model"] in FAMILIES:
+        extras = extras | dependence(dataset, rows)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default")
         estimator.fit(inputs_of(method, dataset, encoder, rows), y, **extras)
-    return Predictor(estimator, encoder, seen, tuned, int(getattr(estimator, "n_evaluations_", 0)))
-
-
-def _tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tuple[dict[str, Any], int]:
-    """The grid's best values by inner validation, and the evaluations that finding them took."""
-    rows, rng = split.train, np.random.default_rng(split.random_state)
-    candidates = combinations(tuning_grid(method, dataset.task, len(rows), n_features))
-    if len(candidates) == 1:
-        return candidates[0], 0
-    if not method["tune"] and method["model"] not in FAMILIES and len(rows) > BASELINE_TUNING_ROWS:
-        sample = np.sort(rng.choice(rows, BASELINE_TUNING_ROWS, replace=False))
-        rows = rows[-BASELINE_TUNING_ROWS:] if dataset.series else sample
-    errors, evaluations = np.zeros(len(candidates)), 0
-    for fit, held in inner_splits(dataset, rows, INNER_FOLDS, rng):
-        if np.ptp(dataset.y[rows[fit]]) == 0:
-            continue
-        encoder, truth = Encoder.fit(dataset, rows[fit]), dataset.y[rows[held]]
-        inputs = inputs_of(method, dataset, encoder, rows[held])
-        for index, tuned in enumerate(candidates):
-            try:
-                predictor = _fit(method, dataset, encoder, rows[fit], split.random_state, tuned, {})
-                misses = predictor.predict(inputs) - truth
-            except (ValueError, ArithmeticError):
-                # Values that do not suit these rows lose. If none suits them, the real fit says why.
-                errors[index] = np.inf
-                continue
-            errors[index] += np.count_nonzero(misses) if dataset.task == "classification" else misses @ misses
-            evaluations += predictor.evaluations
-    return candidates[errors.argmin()], evaluations
+    for warning in caught:
+        if method["estimator"] or "sklearn" not in Path(warning.filename).parts:
+            warnings.showwarning(warning.message, warning.category, warning.filename, warning.lineno)
+    # By name, since other libraries than scikit-learn have a class of their own.
+    kinds = {kind.__name__ for warning in caught for kind in warning.category.__mro__}
+    evaluations = int(getattr(estimator, "n_evaluations_", 0))
+    return Predictor(estimator, encoder, seen, tuned, evaluations, "ConvergenceWarning" in kinds)

@@ -121,7 +121,8 @@ class Experiment(Section):
     seeds: int = Field(3, ge=1, le=10_000)
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
-    """The metric of the tests. By default `accuracy`, `mse` or `eer_skilled`. Changing it trains nothing."""
+    """The metric of the tests and of tuning. By default `accuracy`, `mse` or `eer_skilled`. Changing it
+    retrains the tuned methods only."""
     control: Name | None = None
     """A method to test the others against, in place of all pairs. Fewer tests leave Holm more power."""
     alpha: float = Field(0.05, gt=0, lt=1)

@@ -1,7 +1,6 @@
 """Which rows train and which test, under each protocol."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,10 @@ import numpy as np
 from granubench.datasets.dataset import Dataset
 from granubench.errors import UserError
 from granubench.files import digest
+from granubench.models.validation import Rows, dealt, rolling, usable
 from granubench.study.writer_splits import per_writer_splits, verification_splits
 
 DEFAULT_TEST_FRACTION = 0.3
-Rows = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass
@@ -56,17 +55,21 @@ def make_splits(
     ]
 
 
+def dependence(dataset: Dataset, rows: np.ndarray) -> dict[str, Any]:
+    """What ties these rows together, as every family's `fit` takes it: `horizon`, `groups` or nothing."""
+    if dataset.series:
+        return {"horizon": dataset.series["horizon"]}
+    groups = dataset.annotations.get("writer" if "author" in dataset.annotations else "group")
+    return {} if groups is None else {"groups": groups[rows]}
+
+
 def inner_splits(dataset: Dataset, train: np.ndarray, folds: int, rng: np.random.Generator) -> list[Rows]:
     """Folds within the training rows, as positions in `train`. They respect groups, writers and time."""
-    if dataset.series:
-        parts = _rolling(len(train), len(train) // 2, folds, dataset.series["horizon"] - 1)
-    else:
-        groups = dataset.annotations.get("group", np.arange(len(dataset.y)))[train]
-        if "author" in dataset.annotations:
-            groups = dataset.annotations["writer"][train]
-        labels = dataset.y[train] if dataset.task == "classification" else None
-        parts = _folds(_ranks(groups, labels, rng) % folds, folds)
-    return [(fit, held) for fit, held in parts if len(fit) > 1 and len(held)]
+    ties = dependence(dataset, train)
+    if "horizon" in ties:
+        return usable(rolling(len(train), len(train) // 2, folds, ties["horizon"] - 1))
+    labels = dataset.y[train] if dataset.task == "classification" else None
+    return usable(dealt(_ranks(ties.get("groups", train), labels, rng) % folds, folds))
 
 
 def _rows(dataset: Dataset, protocol: dict[str, Any], rng: np.random.Generator) -> list[Rows]:
@@ -82,11 +85,11 @@ def _rows(dataset: Dataset, protocol: dict[str, Any], rng: np.random.Generator) 
         # The last training targets would lie after the moment of the first forecast.
         is_customary = kind != "rolling" and stated and stated == dataset.series["train_rows"]
         gap = 0 if is_customary else dataset.series["horizon"] - 1
-        return _rolling(len(everything), n_train, protocol.get("folds", 1), gap)
+        return rolling(len(everything), n_train, protocol.get("folds", 1), gap)
     labels = dataset.y if dataset.task == "classification" else None
     ranks = _ranks(dataset.annotations.get("group", everything), labels, rng)
     if kind == "cv":
-        return _folds(ranks % protocol["folds"], protocol["folds"])
+        return dealt(ranks % protocol["folds"], protocol["folds"])
     share = fraction or DEFAULT_TEST_FRACTION
     held = np.floor((ranks + 1) * share + 0.5) > np.floor(ranks * share + 0.5)
     return [(everything[~held], everything[held])]
@@ -105,13 +108,3 @@ def _ranks(groups: np.ndarray, labels: np.ndarray | None, rng: np.random.Generat
         majority = counts.argmax(axis=1)
     order = np.lexsort((rng.permutation(len(sizes)), majority))
     return np.argsort(order)[group_of_row]
-
-
-def _folds(fold_of_row: np.ndarray, folds: int) -> list[Rows]:
-    return [(np.flatnonzero(fold_of_row != k), np.flatnonzero(fold_of_row == k)) for k in range(folds)]
-
-
-def _rolling(n_rows: int, n_train: int, folds: int, gap: int) -> list[Rows]:
-    """Consecutive test blocks, each trained on all that was known when it began."""
-    edges = np.linspace(n_train, n_rows, folds + 1).round().astype(int)
-    return [(np.arange(start - gap), np.arange(start, stop)) for start, stop in pairwise(edges)]

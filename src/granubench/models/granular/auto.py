@@ -1,7 +1,8 @@
 """The learner `auto`, which goes beyond the paper: leave-one-out error chooses what the paper fixes.
 
 On a sample of the rows it picks one width for all granules, then refines a width for each feature by
-gradient. On all rows it then adds granules while that helps, and picks the ridge.
+gradient. On all rows it then adds granules while that helps, and picks the ridge. Rows in groups or in
+time order are held out in folds, not one at a time.
 """
 
 from contextlib import suppress
@@ -12,9 +13,10 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 
 from granubench.granulation.kmeans import cluster_centers
+from granubench.models.granular import held_out, leave_one_out
 from granubench.models.granular.layer import Form, HiddenLayer
-from granubench.models.granular.leave_one_out import best_ridge, error_with_gradient
 from granubench.models.granular.readout import Network
+from granubench.models.validation import Rows, can_hold_out, dealt, rolling, usable
 
 WIDTHS = (0.1, 0.3, 1.0, 3.0, 9.0)
 RIDGES = np.logspace(-6, 2, 17)
@@ -27,23 +29,34 @@ RADIAL_UNITS, OTHER_UNITS = (150, 400, 1800), (40, 120)
 # `MOST_SCORED_UNITS` it is taken on that evidence, as scoring it would cost more than all else together.
 WORTH_GROWING, MOST_SCORED_UNITS = 0.8, 500
 MAX_OUTPUTS = 50_000_000
+FOLDS = 5
 
 
-def train_auto(form: Form, X: np.ndarray, targets: np.ndarray, budget: int, seed: int) -> tuple[Network, int]:
-    """The network, and the evaluations of the leave-one-out error that it took."""
-    # A left-out row's copy would give its answer away.
-    distinct = np.unique(np.column_stack([X, targets]), axis=0, return_index=True)[1]
-    order = np.random.default_rng(seed).permutation(np.sort(distinct))
-    X, targets = X[order], targets[order]
+def train_auto(
+    form: Form,
+    X: np.ndarray,
+    targets: np.ndarray,
+    budget: int,
+    seed: int,
+    groups: np.ndarray | None,
+    horizon: int | None,
+) -> tuple[Network, int]:
+    """The network, and the evaluations of the validation error that it took."""
+    rows, sample = np.arange(len(X)), slice(-SAMPLE_ROWS, None)
+    if not horizon:
+        # A left-out row's copy would give its answer away.
+        distinct = np.unique(np.column_stack([X, targets]), axis=0, return_index=True)[1]
+        rows, sample = np.random.default_rng(seed).permutation(np.sort(distinct)), slice(SAMPLE_ROWS)
+    X, targets = X[rows], targets[rows]
+    folds, sample_folds = (_folds(part, groups, horizon, seed) for part in (rows, rows[sample]))
     sizes = [
         size
         for size in (RADIAL_UNITS if form.name == "radial" else OTHER_UNITS)
         if size * len(X) <= MAX_OUTPUTS
     ] or [20]
-    sample = slice(SAMPLE_ROWS)
     relevance = 1 / np.where(np.ptp(X, axis=0) > 0, X.var(axis=0), 1.0)
     layer = _granules(form, X[sample], relevance, sizes[0], seed)
-    layer, evaluations = _choose_widths(layer, X[sample], targets[sample], budget)
+    layer, evaluations = _choose_widths(layer, X[sample], targets[sample], budget, sample_folds)
     least, ridge = np.inf, 1.0
     for units in sizes:
         trial = _granules(form, X, layer.relevance, units, seed)
@@ -51,7 +64,7 @@ def train_auto(form: Form, X: np.ndarray, targets: np.ndarray, budget: int, seed
         if units > MOST_SCORED_UNITS:
             layer, hidden = trial, trial_hidden
             break
-        error, trial_ridge = best_ridge(trial_hidden, targets, RIDGES)
+        error, trial_ridge = _best_ridge(trial_hidden, targets, folds)
         evaluations += 1
         is_last = error > WORTH_GROWING * least or units >= len(X) or evaluations >= budget
         if error < least:
@@ -59,6 +72,30 @@ def train_auto(form: Form, X: np.ndarray, targets: np.ndarray, budget: int, seed
         if is_last:
             break
     return Network(layer, *_output_layer(hidden, targets, ridge)), evaluations
+
+
+def _folds(rows: np.ndarray, groups: np.ndarray | None, horizon: int | None, seed: int) -> list[Rows]:
+    """Folds as positions in `rows`. There are none where each row can be left out alone."""
+    if horizon:
+        return usable(rolling(len(rows), len(rows) // 2, FOLDS, horizon - 1))
+    if groups is None or not can_hold_out(groups[rows]):
+        return []
+    names, group_of_row = np.unique(groups[rows], return_inverse=True)
+    return usable(dealt(np.random.default_rng(seed).permutation(len(names))[group_of_row] % FOLDS, FOLDS))
+
+
+def _best_ridge(hidden: np.ndarray, targets: np.ndarray, folds: list[Rows]) -> tuple[float, float]:
+    if folds:
+        return held_out.best_ridge(hidden, targets, RIDGES, folds)
+    return leave_one_out.best_ridge(hidden, targets, RIDGES)
+
+
+def _error_with_gradient(
+    hidden: np.ndarray, targets: np.ndarray, ridge: float, folds: list[Rows]
+) -> tuple[float, np.ndarray, float]:
+    if folds:
+        return held_out.error_with_gradient(hidden, targets, ridge, folds)
+    return leave_one_out.error_with_gradient(hidden, targets, ridge)
 
 
 def _output_layer(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray]:
@@ -90,12 +127,12 @@ def _outputs(layer: HiddenLayer, X: np.ndarray) -> np.ndarray:
 
 
 def _choose_widths(
-    layer: HiddenLayer, X: np.ndarray, targets: np.ndarray, budget: int
+    layer: HiddenLayer, X: np.ndarray, targets: np.ndarray, budget: int, folds: list[Rows]
 ) -> tuple[HiddenLayer, int]:
     trials = [replace(layer, relevance=layer.relevance * width) for width in WIDTHS[: budget - 1]]
     if not trials:
         return layer, 0
-    outcomes = [(*best_ridge(_outputs(trial, X), targets, RIDGES), trial) for trial in trials]
+    outcomes = [(*_best_ridge(_outputs(trial, X), targets, folds), trial) for trial in trials]
     _, ridge, start = min(outcomes, key=lambda outcome: outcome[0])
     spent = len(trials)
     best: tuple[float, HiddenLayer] = (np.inf, start)
@@ -108,7 +145,7 @@ def _choose_widths(
         spent += 2
         trial = replace(start, relevance=start.relevance * np.exp(point[:-1]))
         hidden = _outputs(trial, X)
-        error, by_hidden, by_ridge = error_with_gradient(hidden, targets, np.exp(point[-1]))
+        error, by_hidden, by_ridge = _error_with_gradient(hidden, targets, np.exp(point[-1]), folds)
         error += 1e-12
         deviation = (point[:-1] - point[:-1].mean()) / WIDTH_PRIOR
         value = np.log(error) + deviation @ deviation / len(X)

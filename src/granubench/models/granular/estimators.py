@@ -14,6 +14,7 @@ from granubench.models.granular import options
 from granubench.models.granular.layer import Form, HiddenLayer
 from granubench.models.granular.readout import Network, read_out
 from granubench.models.probabilities import fit_sharpness, softmax
+from granubench.models.validation import group_numbers
 from granubench.optimizers.learner import Learner
 from granubench.strict import validated
 
@@ -38,16 +39,27 @@ class _GranularNetwork(BaseEstimator):
         X, targets = self._prepare(X, y)
         return self._granules(X, targets, self._seed())
 
-    def fit(self, X: Any, y: Any, granules: dict[str, np.ndarray] | None = None) -> Self:
-        """Train on `X` of shape (rows, features) and `y` of shape (rows,)."""
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        granules: dict[str, np.ndarray] | None = None,
+        groups: Any = None,
+        horizon: int | None = None,
+    ) -> Self:
+        """Train on `X` of shape (rows, features) and `y` of shape (rows,).
+
+        The learner `auto` validates on whole `groups`, or on later rows if given a series' `horizon`.
+        """
         X, targets = self._prepare(X, y)
+        groups = group_numbers(groups, horizon, len(X))
         learner, form, seed = self._learner(), self._form(), self._seed()
         form.check_domain(X)
         self.n_evaluations_, self.curve_ = 0, np.empty((2, 0))
         if learner == "auto":
             from granubench.models.granular.auto import train_auto
 
-            network, self.n_evaluations_ = train_auto(form, X, targets, self.budget, seed)
+            network, self.n_evaluations_ = train_auto(form, X, targets, self.budget, seed, groups, horizon)
             owners = network(network.layer.centers).argmax(axis=1)
             loss = float(((network(X) - targets) ** 2).sum() / len(X))
         else:

@@ -1,6 +1,6 @@
 """The forms, learners and parameters of RBFN and HEN. Light enough for the study file's validation."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -16,6 +16,10 @@ SEARCHING_LEARNERS = {
     **{f"{name}_pinv": Learner(optimizer=name) for name in ("jaya", "de", "pso", "cmaes", "random", "lbfgs")},
 }
 LEARNERS = ("pinv", *SEARCHING_LEARNERS, "auto")
+# The optimiser behind each named learner that has one.
+OPTIMIZER_OF = {name: learner.optimizer for name, learner in SEARCHING_LEARNERS.items()}
+# Nothing: each learner says what it searches.
+ALWAYS_SEARCHES: tuple[str, ...] = ()
 GRANULATION_PARAMS = ("n_centers", "scale")
 
 
@@ -52,3 +56,12 @@ class HENParams(_Params):
     """ρ of Eq. 12 and 13."""
     steps: int = Field(1, ge=0, le=100)
     """How often the form `adaptive` applies Eq. 20."""
+
+
+def settled(params: _Params, task: str, learner: str | None) -> dict[str, Any]:
+    """The value of each parameter that the named learner, or one that is spelled out, uses."""
+    values = params.model_dump()
+    if params.n_centers is None:
+        values["n_centers"] = 3 if task == "classification" else "the root of the training rows, at most 40"
+    unused = {"pinv": ("budget",), "auto": ("n_centers", "ridge")}.get(learner or "", ())
+    return {key: value for key, value in values.items() if key not in unused}

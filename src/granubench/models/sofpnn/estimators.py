@@ -16,6 +16,7 @@ from granubench.errors import UserError
 from granubench.models.sofpnn.network import network_output
 from granubench.models.sofpnn.options import DEFAULT_LEARNER, Params, Settings
 from granubench.models.sofpnn.rules import describe
+from granubench.models.validation import can_hold_out, group_numbers
 
 # Squares of larger numbers, summed over rows, would overflow.
 LARGEST_VALUE = 1e100
@@ -90,11 +91,14 @@ class _SOFPNN(BaseEstimator):
         y: Any,
         granules: dict[str, np.ndarray] | None = None,
         validation: tuple[Any, Any] | None = None,
+        groups: Any = None,
+        horizon: int | None = None,
     ) -> Self:
         """Grow the network.
 
         `granules` is `granulate(X, y)`, if it is at hand. With `validation=(X_val, y_val)`, those rows
-        select the nodes and all of `X` fits them. Otherwise a part of `X` is set aside to select them.
+        select the nodes and all of `X` fits them. Otherwise a part of `X` is set aside to select them:
+        whole `groups`, or the last rows if given a series' `horizon`.
         """
         from granubench.models.sofpnn.growth import grow
         from granubench.models.sofpnn.layer import Problem
@@ -103,13 +107,17 @@ class _SOFPNN(BaseEstimator):
         settings, rng = self._settings(), _generator(self.random_state)
         X, y = self._checked(X, y, reset=True, ensure_min_samples=2)
         targets = self._targets(y, reset=True)
+        horizon = 1 if self.ordered and horizon is None else horizon
+        groups, gap = group_numbers(groups, horizon, len(X)), 0
         if self.learner == "exhaustive":
             refuse_endless_search(X.shape[1], len(targets), len(X), settings)
         granules = self.granulate(X) if granules is None else _checked_granules(granules, X.shape[1])
         self.membership_ = settings.membership
         self.input_bounds_, self.output_bounds_ = _bounds(X, settings), _bounds(targets.ravel(), settings)
         if validation is None:
-            order, n_fit = _validation_last(targets, settings.validation_fraction, self.ordered, rng)
+            order, n_fit = _validation_last(targets, settings.validation_fraction, groups, horizon, rng)
+            # These rows' targets were not yet known at the first forecast that selects.
+            gap = min((horizon or 1) - 1, n_fit // 2)
             X, targets = X[order], targets[:, order]
         else:
             X_val, y_val = self._checked(*validation, reset=False)
@@ -117,8 +125,14 @@ class _SOFPNN(BaseEstimator):
             targets = np.hstack([targets, self._targets(y_val, reset=False)])
         _refuse_huge(X, targets)
         apexes = granules[f"apexes_{settings.granulation}"]
-        problem = Problem(np.ascontiguousarray(X.T), targets, n_fit, apexes, self.output_bounds_, settings)
-        growth = grow(problem, self.learner, rng, refit=settings.refit and validation is None)
+
+        def problem(rows: Any, n_fitting: int) -> Problem:
+            inputs, outputs = np.ascontiguousarray(X[rows].T), np.ascontiguousarray(targets[:, rows])
+            return Problem(inputs, outputs, n_fitting, apexes, self.output_bounds_, settings)
+
+        whole = problem(slice(None), n_fit)
+        selecting = problem(np.r_[: n_fit - gap, n_fit : len(X)], n_fit - gap) if gap else whole
+        growth = grow(selecting, self.learner, rng, whole if settings.refit and validation is None else None)
         self.networks_, self.details_ = growth.networks, granules | growth.details
         self.loss_, self.n_evaluations_, self.curve_ = growth.loss, growth.evaluations, growth.curve
         return self
@@ -181,7 +195,7 @@ class SOFPNNRegressor(RegressorMixin, _SOFPNN):
     learner : `ga`, `exhaustive`, `jaya`, or `{"optimizer": ..., "settings": {...}}`.
     preset : `default`, `paper` or `one_node`. It fills in each parameter that is None;
         `granubench.models.sofpnn.options.Params` describes them.
-    ordered : the rows are in time order, so the last ones select the nodes.
+    ordered : the rows are in time order, so the last ones select the nodes, as with `horizon=1` in `fit`.
     random_state : seeds the validation rows and the search.
 
     Attributes
@@ -281,17 +295,24 @@ def _bounds(values: np.ndarray, settings: Settings) -> np.ndarray:
 
 
 def _validation_last(
-    targets: np.ndarray, fraction: float, ordered: bool, rng: np.random.Generator
+    targets: np.ndarray,
+    fraction: float,
+    groups: np.ndarray | None,
+    horizon: int | None,
+    rng: np.random.Generator,
 ) -> tuple[np.ndarray, int]:
     """An order of the rows that ends with the validation rows, and how many come before them."""
-    n_rows = targets.shape[1]
-    n_validation = min(max(round(fraction * n_rows), 1), n_rows - 1)
-    held_out = np.zeros(n_rows, dtype=bool)
-    if ordered:
+    if groups is None or not can_hold_out(groups):
+        groups = np.arange(targets.shape[1])
+    sizes = np.bincount(groups)
+    n_validation = min(max(round(fraction * len(sizes)), 1), len(sizes) - 1)
+    held_out = np.zeros(len(sizes), dtype=bool)
+    if horizon:
         held_out[-n_validation:] = True
     else:
-        # One row from each stratum of the target, so that both parts cover its range or its classes.
-        by_target = np.lexsort([rng.random(n_rows), *targets])
-        edges = np.arange(n_validation + 1) * n_rows // n_validation
+        # One group from each stratum of the target, so that both parts cover its range or its classes.
+        means = [np.bincount(groups, target) / sizes for target in targets]
+        by_target = np.lexsort([rng.random(len(sizes)), *means])
+        edges = np.arange(n_validation + 1) * len(sizes) // n_validation
         held_out[by_target[rng.integers(edges[:-1], edges[1:])]] = True
-    return np.argsort(held_out, kind="stable"), n_rows - n_validation
+    return np.argsort(held_out[groups], kind="stable"), int(sizes[~held_out].sum())

@@ -66,8 +66,8 @@ class History:
         }
 
 
-def grow(problem: Problem, learner: Any, rng: np.random.Generator, refit: bool) -> Growth:
-    """Select the nodes on the selection rows. With `refit`, then fit them on all rows."""
+def grow(problem: Problem, learner: Any, rng: np.random.Generator, refit: Problem | None) -> Growth:
+    """Select the nodes on the selection rows. Then fit them on all the rows of `refit`, if it is given."""
     settings, history = problem.settings, History()
     kept: list[np.ndarray] = []
     layers: list[list[list[Node]]] = []
@@ -85,7 +85,7 @@ def grow(problem: Problem, learner: Any, rng: np.random.Generator, refit: bool) 
         nodes, outputs = layer.fit(kept[-1])
         layers.append(nodes)
     if refit:
-        layers = _fit_again(replace(problem, n_fit=problem.targets.shape[1]), kept)
+        layers = _fit_again(replace(refit, n_fit=refit.targets.shape[1]), kept)
     networks = [pruned(list(network), settings.output_nodes) for network in zip(*layers, strict=True)]
     details = history.details(settings.generations)
     return Growth(networks, history.best_loss, history.layer_ends[-1], history.curve(), details)

@@ -1,13 +1,16 @@
 """The network's parameters and presets. The study file imports this, so it loads no numerical library."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 from pydantic import Field
 
 from granubench.strict import Section
 
-LEARNERS = ("ga", "exhaustive", "jaya")
+# The optimiser behind each named learner. Its `ga` is not the real-coded one of RBFN and HEN.
+OPTIMIZER_OF = {"ga": "binary_ga", "exhaustive": "enumeration", "jaya": "jaya"}
+LEARNERS = tuple(OPTIMIZER_OF)
+ALWAYS_SEARCHES = ("node structures",)
 DEFAULT_LEARNER = "ga"
 # `granulate` returns the apexes of both methods, so that one result serves every setting.
 GRANULATION_PARAMS: tuple[str, ...] = ()
@@ -114,3 +117,10 @@ class Params(Section):
     def settings(self) -> Settings:
         """The preset, overridden by the parameters that were given."""
         return replace(PRESETS[self.preset], **self.model_dump(exclude={"preset"}, exclude_none=True))
+
+
+def settled(params: Params, task: str, learner: str | None) -> dict[str, Any]:
+    """The value of each parameter that the named learner, or one that is spelled out, uses."""
+    values = {"preset": params.preset} | asdict(params.settings())
+    unused = ("population", "generations") if learner == "exhaustive" else ()
+    return {key: value for key, value in values.items() if key not in unused}
