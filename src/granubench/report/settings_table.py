@@ -29,10 +29,9 @@ def settings_table(experiment: Experiment) -> Table | None:
     if not rows:
         return None
     header = ["method", "setting", "value"]
-    title, data = (
-        "Each method's settings",
-        pd.DataFrame(rows, columns=header).assign(experiment=experiment.name),
-    )
+    title = "Each method's settings" + (f" ({experiment.caveat})" if experiment.caveat else "")
+    context = {"experiment": experiment.name, "protocol": experiment.protocol}
+    data = pd.DataFrame(rows, columns=header).assign(**context, optimistic=experiment.optimistic)
     name, caption = f"{slug(experiment.name)}-settings", f"{title}. {_FULL if recorded else _GIVEN}"
     return Table(name, title, caption, header, rows, data, labels=2, folded=True)
 

@@ -52,7 +52,7 @@ def _learner_levels(methods: dict[str, dict[str, Any]]) -> dict[str, str]:
     algorithms: dict[str, dict[str, str]] = defaultdict(dict)
     for name, about in methods.items():
         family, spec = FAMILIES.get(about["model"]), about.get("learner_spec") or {}
-        parts = [family and family.optimizer_of(about), *spec.get("searches", [])]
+        parts = [family.optimizer_of(about) if family else None, *spec.get("searches", [])]
         parts += [f"{key}={_plain(value)}" for key, value in sorted(spec.get("settings", {}).items())]
         algorithms[about["learner"]][name] = ", ".join(filter(None, parts))
     return {
