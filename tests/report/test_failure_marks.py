@@ -96,7 +96,7 @@ def test_a_method_that_always_fails_on_one_dataset_has_no_score_there(tmp_path):
     fail(study, "wine", "a")
     tables, drawn = outputs(study)
     assert tables["scores"].cells[0][2] == ("–", False, "‡")
-    assert "counts as a loss" in tables["ranks"].caption
+    assert "count that as a loss" in tables["ranks"].caption
     for what in ("intervals", "overfitting"):
         assert "‡" in words(drawn[what][0].axes[1])
 
@@ -138,3 +138,17 @@ def test_a_training_loss_and_a_selection_error_share_no_table_or_axis(tmp_path):
         assert "mostly the folds'" in table.caption
         assert figure.axes[0].get_ylabel() == quantity
         assert [text.get_text() for text in figure.legends[0].texts] == methods
+
+
+def test_the_sofpnns_search_marks_a_partial_failure(tmp_path):
+    study = Study(tmp_path)
+    study.series("e", np.arange(9.0), {"sofpnn+ga": [np.ones(9)] * 2})
+    apexes, errors = np.array([[[0.25, 0.75, np.nan], [0.1, 0.5, 0.9]]]), np.array([[3.0, 2], [2, 1]])
+    details = dict.fromkeys(("detail_apexes_hcm", "detail_apexes_minmax"), apexes)
+    details |= dict.fromkeys(("detail_training_error", "detail_selection_error"), errors)
+    fits = Results(study.write()).fits("e", "furnace", "sofpnn+ga")
+    study.store("e", "furnace", "sofpnn+ga", [replace(fit, arrays=fit.arrays | details) for fit in fits])
+    fail(study, "furnace", "sofpnn+ga", seeds=[0])
+    figure, caption = outputs(study)[1]["generations-furnace"]
+    assert "sofpnn+ga ‡" in words(figure)
+    assert "Only fits that finished" in caption

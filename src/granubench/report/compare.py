@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -78,7 +79,7 @@ def _refuse_unsafe_folder(table: Path, out: Path) -> None:
 def _configured(
     experiment: Experiment, control: str | None, rope: float | None, notes: list[str]
 ) -> Experiment:
-    design = experiment.design | ({} if rope is None else {"rope": rope})
+    design: dict[str, Any] = experiment.design | ({} if rope is None else {"rope": rope})
     if control in design["methods"]:
         design["control"] = control
     elif control is not None:

@@ -162,4 +162,6 @@ def matrix(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     gap = "ratio to" if scope == ACROSS and experiment.measure.relative else "difference from"
     cells = f"Each cell has the row's mean {gap} the column, and "
     cells += "its wins/ties/losses. " if out_of_reach else "the adjusted p. "
-    yield Drawn("matrix", figure, cells * numbers + test_text(analysis))
+    family = sum(row["dataset"] == scope for row in analysis.comparisons)
+    whole = f" The correction covers {family:,} pairs, not only these." * view.abridged
+    yield Drawn("matrix", figure, cells * numbers + test_text(analysis) + whole)

@@ -36,12 +36,20 @@ def shortfalls(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         axes.plot(gaps.median(), place, "|", color="black", markersize=9, markeredgewidth=1.4)
     if measure.relative:
         axes.set_xscale("log")
+    elif (widest := behind[methods].max(axis=None)) > 0:
+        # Most gaps are small, and a few are huge.
+        axes.set_xscale("function", functions=(lambda x: np.sign(x) * np.abs(x) ** 0.5, lambda x: x * abs(x)))
+        top = round(np.log10(widest))
+        ticks = [step * 10.0**power for power in range(top - 2, top + 1) for step in (1, 2, 5)]
+        ticks = [0, *(tick for tick in ticks if widest / 100 <= tick <= widest)]
+        axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     label_rows(Page("shortfall", figure, {"": axes}), labels)
     how = "as a multiple of" if measure.relative else "behind"
     axes.set_xlabel(f"{wrapped(measure.heading, 60, 1)} {how} the best method of each dataset")
     caption = (
         f"How far each method is from the best of all {len(table.columns)} methods: a dot for each dataset "
-        "on which it has a score, with the median and quartiles in black."
+        "on which it has a score, with the median and quartiles in black. The axis is "
+        f"{'logarithmic' if measure.relative else 'on a square-root scale'}."
     )
     yield Drawn("shortfall", figure, caption)
 

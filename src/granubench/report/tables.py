@@ -13,6 +13,7 @@ from granubench.report.view import FAILED, View
 from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.comparisons import Row, as_frame
 from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.factors import Factors
 from granubench.stats.stored import tuned_values
 from granubench.stats.summaries import over_datasets, spread_of, verification_by_writers
 from granubench.stats.verdicts import p_number, p_text, rope_text
@@ -216,10 +217,11 @@ def _pair_row(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> l
     chances = [row.get(key, np.nan) for key in ("p_a_better", "p_rope", "p_b_better")]
     names = [Cell(name, mark=mark(name)) for name in (row["method_a"], row["method_b"])]
     return [
-        *(*names, difference_text(experiment, row), tally_text(row)),
+        *names,
+        *(difference_text(experiment, row), tally_text(row)),
         *(p_number(row.get("p", np.nan)), p_number(row["p_adjusted"])),
         *("–" if np.isnan(chance) else f"{chance:.2f}" for chance in chances),
-        _VERDICTS.get(row["verdict"], row["verdict"]),
+        str(_VERDICTS.get(row["verdict"], row["verdict"])),
     ]
 
 
@@ -228,6 +230,7 @@ def _pair_key(experiment: Experiment, rows: list[Row]) -> str:
         f"P(A), P(ROPE), P(B): Bayesian probabilities that A is better, that the two are within "
         f"{rope_text(experiment)}, and that B is better."
         + (" ×: the geometric mean of A's error over B's." if rows[0]["scale"] == "log" else "")
+        + (" –: not computed." if any(np.isnan(row.get("p_rope", np.nan)) for row in rows) else "")
     )
 
 
@@ -275,10 +278,15 @@ def _factors(view: View) -> Table | None:
     caption = (
         "Shares of the sum of squares among the crossed methods' mean scores. They say where the spread "
         "lies, not whether it is large or significant."
-    )
+    ) + _uncrossed(view, factors)
     data = factors.shares.assign(failed=list(map(bool, marks.values()))).rename_axis("dataset").reset_index()
     parts = (["dataset", *factors.shares], rows, data)
     return _table(view, "factors", "Model, learner and pairing (%)", caption, *parts, folded=True)
+
+
+def _uncrossed(view: View, factors: Factors) -> str:
+    names = [name for name in view.experiment.datasets if name not in factors.shares.index]
+    return f" Left out, as a crossed method has no score there: {', '.join(names)}." if names else ""
 
 
 def _any_mark(view: View, methods: Iterable[str], datasets: Sequence[str]) -> str:
@@ -300,7 +308,7 @@ def _factor_tests(view: View) -> Table | None:
     caption = (
         "Wilcoxon signed-rank tests across datasets of models averaged over learners, and of learners "
         f"averaged over models, with Holm's correction within each. {_pair_key(experiment, tests)}"
-    )
+    ) + _uncrossed(view, factors)
     rows = [
         _pair_row(experiment, row, marks[kind].__getitem__) for row, kind in zip(tests, kinds, strict=True)
     ]

@@ -73,9 +73,8 @@ class View:
             return f"{key} Only fits that finished are shown."
         if (summary["failed"].astype(bool) & summary["mean"].notna()).any():
             key += " A failed fit scores as the trivial predictor."
-        if summary["mean"].isna().any():
-            effect = ", which counts as a loss" if self.analysis.ranking else ""
-            key += f" A method with no complete result of its own on a dataset has no score there{effect}."
+        if summary["mean"].isna().any() and self.analysis.ranking:
+            key += " Where a method has no score on a dataset, its rank and its pairs count that as a loss."
         return key
 
     @cached_property
