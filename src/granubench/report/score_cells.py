@@ -50,9 +50,16 @@ def read_cells(path: Path, notes: list[str]) -> Table:
     rows = replace(grid, columns=columns, lines=grid.lines[~is_rule], widths=grid.widths[~is_rule])
     table = Table(rows, header=True)
     table.advice = Advice("Correct it, or leave the cell empty", "Use decimal points, and no thousands")
-    for line, cell in zip(grid.lines, first_cells, strict=True):
-        if (why := table.skipped.get(f"line {line}")) not in (None, "blank"):
-            notes.append(f"Line {line}{f' (“{cell[:40]}”)' if cell else ''} was skipped: {why}.")
+    starts = {
+        f"line {line}": f" (“{cell[:40]}”)"
+        for line, cell in zip(grid.lines, first_cells, strict=True)
+        if cell
+    }
+    notes += [
+        f"{where.capitalize()}{starts.get(where, '')} was skipped: {why}."
+        for where, why in table.skipped.items()
+        if why != "blank"
+    ]
     return table
 
 
