@@ -58,13 +58,15 @@ class Bank:
         standard = np.empty((len(signals) + len(targets), signals.shape[1]))
         standard[: len(signals)] = (signals - self.mean[:, None]) / self.scale[:, None]
         standard[len(signals) :] = (targets - self.target_mean[:, None]) / self.target_scale
+        # With more signals than rows, all their products would outgrow the data, and few are ever needed.
+        tabled = standard[: len(standard) if len(signals) <= n_fit else 0, :n_fit]
         self.rows = Rows(
             standard[: len(signals)],
             standard[len(signals) :],
             grades,
             ((apexes - self.mean[:, None, None]) / self.scale[:, None, None]).reshape(-1, 3),
             n_functions,
-            standard[:, :n_fit] @ standard[:, :n_fit].T,
+            tabled @ tabled.T,
             *_term_table(len(signals) if wide else 0, settings.max_coefficients),
             n_fit,
             settings.ridge,

@@ -20,7 +20,7 @@ class Rows(NamedTuple):
     grades: np.ndarray  # (partitions, 3, rows)
     apexes: np.ndarray  # (partitions, 3)
     n_functions: np.ndarray  # (partitions,)
-    moments: np.ndarray  # products of [signals; targets] with themselves, over the fitting rows
+    moments: np.ndarray  # products of [signals; targets] with themselves over the fitting rows, or empty
     terms: np.ndarray  # `polynomial_terms` of every polynomial, end to end
     term_spans: np.ndarray  # (type, number of inputs or 0 for T*, 2): each one's start and end in `terms`
     n_fit: int
@@ -115,8 +115,16 @@ def _slopes(variables: np.ndarray, rows: Rows) -> np.ndarray:
     system = np.empty((n + len(rows.targets), n))
     for i in range(len(system)):
         source = variables[i] if i < n else len(rows.signals) + i - n
+        if len(rows.moments):
+            for j in range(n):
+                system[i, j] = rows.moments[source, variables[j]]
+            continue
+        values = rows.signals[source] if i < n else rows.targets[i - n]
         for j in range(n):
-            system[i, j] = rows.moments[source, variables[j]]
+            total = 0.0
+            for r in range(rows.n_fit):
+                total += values[r] * rows.signals[variables[j], r]
+            system[i, j] = total
     return _solve(system, n, max(rows.ridge, LINE_RIDGE))
 
 
