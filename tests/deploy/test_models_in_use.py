@@ -186,3 +186,17 @@ def test_check_fit_and_predict_commands(tmp_path):
     (tmp_path / "plants.csv").write_bytes(before.replace(b"5.1", b"5.2"))
     with pytest.raises(UserError, match="no current leak-free scores"):
         refit(read_design(tmp_path / "study.yaml"), "p", None, None)
+
+
+def test_a_saved_model_reads_a_blank_as_information(tmp_path):
+    ticked = np.arange(60) % 2 == 0
+    rows = pd.DataFrame({"age": np.arange(60) % 7 + 0.5, "smoker": np.where(ticked, "x", None)})
+    rows = rows.assign(dose=np.where(ticked, 1, np.nan), species=np.where(ticked, "ill", "well"))
+    rows.to_csv("plants.csv", index=False)
+    methods = [{"model": "hen", "learner": "pinv"}, {"model": "sofpnn", "params": {"preset": "one_node"}}]
+    for model in fitted(tmp_path, methods):
+        save(model, tmp_path / "m.model")
+        out = load("m.model").annotate("plants.csv")
+        assert out.predicted_species.tolist() == rows.species.tolist()
+        assert out.prediction_note[:2].tolist() == ["", "imputed: dose"]
+        assert "<dd>x, or blank</dd>" in model_page(model, "m")

@@ -90,7 +90,8 @@ class Model:
         # A category that training never saw has the code -1, so it is below the range too.
         outside = ((self.low > X) | (self.high < X)) & usable[:, None]
         notes = self._listed("outside the training range", outside)
-        imputed = self._listed("imputed", np.isnan(X))
+        is_filled = np.isin(np.arange(X.shape[1]), self.predictor.encoder.imputed)
+        imputed = self._listed("imputed", np.isnan(X) & is_filled)
         notes = np.where((notes != "") & (imputed != ""), notes + "; " + imputed, notes + imputed)
         notes[~usable] = (
             "no prediction: the rows before it are missing, or not at the training data's time step"

@@ -9,6 +9,7 @@ from granubench.deploy.model import Model
 from granubench.report.page import render
 from granubench.report.sofpnn_figures import draw_topology
 from granubench.report.style import PALETTE, TWO_COLUMNS, embedded, figure_style, new_figure, wrapped
+from granubench.study.encoding import BLANK
 
 # Past these a page is no longer read, and the model file has them all.
 MOST_GRANULES, MOST_PANELS = 60, 24
@@ -29,13 +30,16 @@ def model_page(model: Model, file_name: str) -> str:
         elif hasattr(estimator, "hidden_layer") and not model.about["code_folder"]:
             parts |= _granular_parts(model)
     levels: dict[int, list[str]] = {}
+    blanks = set()
     for column, level, name in zip(encoder.columns, encoder.levels, encoder.names, strict=True):
-        if level is not None:
+        if level == BLANK:
+            blanks.add(column)
+        elif level is not None:
             levels.setdefault(column, []).append(name.removeprefix(f"{model.features[column]} = "))
-    ranges = [
-        (name, ", ".join(levels[j]) if j in levels else f"{model.low[j]:.6g} to {model.high[j]:.6g}")
-        for j, name in enumerate(model.features)
-    ]
+    ranges = []
+    for j, name in enumerate(model.features):
+        values = ", ".join(levels[j]) if j in levels else f"{model.low[j]:.6g} to {model.high[j]:.6g}"
+        ranges.append((name, f"{values}, or blank" if j in blanks else values))
     return render(
         "model.html", about=model.about, target=model.target, file_name=file_name, ranges=ranges, **parts
     )
