@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from granubench.datasets.trend import follows_time
 from granubench.errors import UserError
 
 random = np.random.default_rng(0)
@@ -127,3 +128,35 @@ def test_groups_join_the_users_groups_with_copies_and_nothing_more(seed, own):
 def test_an_impossible_description_is_refused(frame, keys, message, own):
     with pytest.raises(UserError, match=message):
         own(frame, **keys)
+
+
+@pytest.mark.parametrize("y", [BASE.y, COUNT % 3, COUNT * 0.37])
+def test_a_copy_of_the_target_is_refused_unless_kept(y, own):
+    frame = BASE.assign(y=y, copy=pd.Series(y).where(COUNT != 7))
+    for keys in ({}, {"lags": {"copy": [0]}}):
+        with pytest.raises(UserError, match="'copy' equals the target"):
+            own(frame, **keys)
+    assert own(frame, keep="copy").features == ["a", "copy"]
+    assert own(frame, lags={"copy": 1}).features == ["copy(t-1)"]
+
+
+def test_a_column_that_predicts_perfectly_is_no_copy(own):
+    assert own(BASE.assign(code=(BASE.y == "q") * 1)).features == ["a", "code"]
+    assert own(BASE.assign(y=2 * BASE.a)).features == ["a"]
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y"])
+def test_a_dated_trend_without_time_gets_a_warning(form, own):
+    frame = with_first("day", pd.date_range("2020-01-01", periods=ROWS, freq="MS").strftime(form))
+    assert "warnings" not in own(frame.assign(y=random.normal(size=ROWS))).card
+    frame["y"] = 0.3 * COUNT + random.normal(size=ROWS)
+    (warning,) = own(frame).card["warnings"]
+    assert "looks like a time series" in warning and "'day' as `time`" in warning
+    assert "warnings" not in own(frame, time="day", time_format=form).card
+
+
+@pytest.mark.parametrize("dates", [15, 100])
+def test_noise_rarely_looks_like_a_series(dates):
+    random, times = np.random.default_rng(dates), np.arange(dates)
+    assert sum(follows_time(times, random.normal(size=dates)) for _ in range(400)) <= 4
+    assert follows_time(times, times + random.normal(size=dates))

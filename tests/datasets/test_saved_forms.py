@@ -5,10 +5,12 @@ import io
 import unicodedata
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from granubench.datasets import limits
+from granubench.datasets.recipe import features_from
 from granubench.datasets.table import read_table
 from granubench.errors import UserError
 
@@ -89,8 +91,9 @@ FORMS = {
         "?",
     ),
     "keel": arff(
-        "@relation t\n@attribute tilt real [-9.0, 9.0]\n@attribute mass real[0,9000]\n@attribute soil{clay}\n"
-        "@attribute Species {a, b}\n@inputs tilt, mass, soil\n@outputs Species\n@data\n",
+        "@relation t\n@attribute tilt real [-9.0, 9.0]\n@attribute mass real[0,9000]\n\n"
+        "@attribute soil{clay, sandy loam}\n@attribute Species {chêne, 'oak, \"red\"', pine's}\n"
+        "@inputs tilt, mass, soil\n@outputs Species\n@data\n",
         "<null>",
     ),
 }
@@ -158,7 +161,7 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(seed, own):
         ("a,b,y\n1,2,p\n1,q\n3,4,q\n", "line 3: 2 cells"),
         ('a,y\n1,p\n2,"q\n3,p\n', "line 3: a quotation mark"),
         ("a,y\n1,oak\n2,Oak\n3,oak\n", r"line 3, column 'y': 'Oak' is nearly 'oak'"),
-        ("a,a,y\n1,2,p\n", "two columns are called 'a'"),
+        ("a,y,y\n1,2,p\n", "two columns are called 'y', at positions 1 and 2"),
         ("a,yy\n1,p\n2,q\n", "did you mean 'yy'"),
         ("1,2,p\n3,4,q\n", "has no header"),
         ("a,y\n", "no rows"),
@@ -167,7 +170,6 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(seed, own):
         (b"PK\x03\x04broken", "damaged"),
         (b"PAR1broken", "damaged"),
         (bytes(range(256)), "not text"),
-        ("@relation r\n@attribute y real\n@data\n{0 1}\n", "line 4: sparse"),
         (
             workbook({"a": FRAME.rename(columns={"species": "y"}), "b": FRAME.assign(y=1)}),
             "`sheet` from 'a', 'b'",
@@ -232,3 +234,77 @@ def test_a_limit_is_enforced(what, form, own, monkeypatch):
     monkeypatch.setitem(limits.LIMITS, what, 2)
     with pytest.raises(UserError, match=f"{what} pass the limit of 2"):
         own(FORMS[form], "species")
+
+
+def test_a_long_preamble_of_comments(own, cases):
+    dataset = own(cases / "tables/comment_preamble.txt", -1)
+    assert (dataset.features, dataset.target, dataset.X[0, 0]) == (["depth"], "temp", 5.73)
+    assert dataset.card["skipped_lines"] == {"line 1 to line 30": "a comment"}
+
+
+@pytest.mark.parametrize("options", [{}, {"sep": ";", "decimal": ","}, {"sep": " ", "na_rep": "?"}])
+@pytest.mark.parametrize("header", [True, False])
+def test_comments_above_and_among_the_rows(header, options, own):
+    first, second, rest = text(header=header, **options).split("\n", 2)
+    notes = '# the "raw readings, unchecked\n' * 400 + "#\n"
+    assert_is_the_table(own(f"{notes}{first}\n{second}\n# after lunch\n{rest}", -1))
+
+
+@pytest.mark.parametrize("name", ["#", "# of rooms", "% cover", "#rooms"])
+def test_a_name_may_start_as_a_comment_does(name, own):
+    assert own(f"# a note\n{name},y\n1.5,p\n2.5,q\n").features == [name]
+
+
+def test_a_repeated_name_is_numbered(own, save):
+    frame = FRAME.set_axis(["size", "size", "size.1", "species"], axis=1)
+    dataset = own(workbook({"data": frame}), "species")
+    assert_is_the_table(dataset)
+    assert dataset.features == ["size", "size.2", "size.1"]
+    for new in (save(frame, "new.csv"), pd.read_csv(save(frame, "new.csv"))):
+        np.testing.assert_array_equal(features_from(dataset.recipe, new).X, X)
+    with pytest.raises(UserError, match="two columns are called 'a'"):
+        features_from(own("a,y\n1.5,p\n2.5,q\n").recipe, save("a,a\n1,2\n", "new.csv"))
+
+
+def test_durations_are_seconds_however_they_are_saved(own):
+    seconds = np.arange(12) ** 2 * 900 + 60
+    frame = pd.DataFrame({"took": pd.to_timedelta(seconds, "s"), "y": ["p", "q"] * 6})
+    book = openpyxl.Workbook()
+    for row in [list(frame), *((took.to_pytimedelta(), y) for took, y in frame.to_numpy())]:
+        book.active.append(row)
+    book.save(stream := io.BytesIO())
+    short = [f"{value // 3600}:{value // 60 % 60:02}" for value in seconds]
+    shown = [frame.assign(took=[clock + end for clock in short]) for end in ("", ":00")]
+    for content in (stream.getvalue(), frame.to_parquet(), frame, *shown):
+        assert own(content).X.ravel().tolist() == seconds.tolist()
+    assert own("t,y\n1:30.5,p\n-0:00:02,q\n").X.ravel().tolist() == [90.5, -2]
+    assert own("t,y\n1:10,p\n1:20,q\n").categories == {"t": ["1:10", "1:20"]}
+    for cell, message in (("DNF", "not a duration"), ("1:02:03", "hours or minutes")):
+        with pytest.raises(UserError, match=message):
+            own(frame.assign(took=[*short[1:], cell]))
+
+
+@pytest.mark.parametrize("head", ["a,y\n", "@relation r\n@attribute a real\n@attribute y {p,q}\n@data\n"])
+def test_too_many_rows_are_refused_before_any_is_kept(head, own, monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, "rows", 100)
+    assert len(own(head + "1,p\n\n\n2,q\n" * 40).y) == 80
+    monkeypatch.setattr("granubench.datasets.grid._packed", lambda cells: pytest.fail("kept"))
+    monkeypatch.setattr("granubench.datasets.grid._BLOCK_CELLS", 10)
+    monkeypatch.setattr("granubench.datasets.grid._BLOCK_ROWS", 10)
+    with pytest.raises(UserError, match="rows pass the limit"):
+        own(head + "1,p\n2,q\n" * 51)
+
+
+def test_a_wide_table(own):
+    values = np.random.default_rng(1).normal(size=(26, 2100)).round(2)
+    frame = pd.DataFrame(values).add_prefix("g").assign(y=["p", "q"] * 13)
+    np.testing.assert_array_equal(own("Genes\n" + text(frame, sep=";", decimal=",")).X, values)
+
+
+def test_a_comment_is_no_row_of_a_table_without_a_header(own):
+    assert own("# first try\n1.5 2.5\n3.5 0.5\n", -1, header=False).y.tolist() == [2.5, 0.5]
+
+
+def test_points_as_thousands_in_a_workbooks_text(own):
+    frame = pd.DataFrame({"a": ["5.884,6", "3.413"], "y": ["p", "q"]})
+    assert own(workbook({"data": frame})).X.ravel().tolist() == [5884.6, 3413]

@@ -14,6 +14,7 @@ from granubench.datasets.series import Timeline, refuse_repeated_times
 from granubench.datasets.spec import TableSpec
 from granubench.datasets.table import Table
 from granubench.datasets.times import read_times
+from granubench.datasets.trend import series_warnings
 from granubench.errors import UserError
 
 
@@ -75,8 +76,9 @@ def build(table: Table, spec: TableSpec, origin: dict[str, Any], train_rows: int
         "dropped_rows": dropped_rows,
         "dropped_columns": roles.dropped,
         "skipped_lines": table.skipped,
+        "warnings": table.warnings + ([] if spec.is_series else series_warnings(roles, rows)),
     }
-    card = {key: value for key, value in card.items() if value not in (None, {})}
+    card = {key: value for key, value in card.items() if value not in (None, {}, [])}
     plan = recipe.model_dump(mode="json")
     return Dataset(
         roles.task, X, y, features, roles.target, classes, categories, annotations, series, card, plan
@@ -93,7 +95,8 @@ def _timeline(table: Table, recipe: Recipe) -> Timeline:
                 "could be a missing value. Write NA there, or delete the line."
             )
         return Timeline.in_file_order(len(table))
-    times, recipe.time_format = read_times(table, recipe.time, recipe.stated_time_format)
+    stated = recipe.stated_time_format or table.date_format(recipe.time)
+    times, recipe.time_format = read_times(table, recipe.time, stated)
     finite(table, recipe.time, times)
     if recipe.depth:
         refuse_repeated_times(table, recipe.time, times)

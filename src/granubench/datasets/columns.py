@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from granubench.datasets.identifiers import identifier_reason, is_called_identifier
 from granubench.datasets.limits import check_limit
+from granubench.datasets.numbers import DOUBTFUL_LABELS
 from granubench.datasets.recipe import Input, finite
 from granubench.datasets.spec import TableSpec
-from granubench.datasets.table import Table
+from granubench.datasets.table import Table, could_hold_words
 from granubench.datasets.times import holds_dates
 from granubench.errors import UserError
 
@@ -29,6 +31,21 @@ class Column:
     def of_labels(cls, table: Table, name: str) -> "Column":
         codes, levels = table.labels(name)
         return cls(np.where(codes < 0, np.nan, codes), levels)
+
+    def equals(self, other: "Column") -> bool:
+        """Whether the two have the same cells, and both are filled in most rows that the other has."""
+        known = ~np.isnan(other.values)
+        rows = np.flatnonzero(known & ~np.isnan(self.values))
+        if 2 * len(rows) <= known.sum() or np.ptp(other.values[rows]) == 0:
+            return False
+        as_text = self.levels is not None and other.levels is not None
+        return bool((self._cells(rows, as_text) == other._cells(rows, as_text)).all())
+
+    def _cells(self, rows: np.ndarray, as_text: bool) -> np.ndarray:
+        if self.levels is None:
+            return self.values[rows]
+        levels = np.array(self.levels, dtype=object)
+        return (levels if as_text else pd.to_numeric(levels, errors="coerce"))[self.values[rows].astype(int)]
 
 
 class Roles:
@@ -55,6 +72,7 @@ class Roles:
             )
         self.read = {self.target: self._read_target()}
         self.inputs = self._read_inputs()
+        self._refuse_copy_of_target()
 
     @property
     def task(self) -> Literal["classification", "regression"]:
@@ -64,12 +82,14 @@ class Roles:
         table, name, task = self.table, self.target, self.spec.task
         if task != "classification":
             values = table.numbers(name) if task else table.numbers_if_numeric(name)
-            if values is not None and (task or not _are_class_numbers(values, self.spec.is_series)):
+            is_quantity = task or table.kind(name) == "number" or table.holds_durations(name)
+            if values is not None and (is_quantity or not _are_class_numbers(values, self.spec.is_series)):
                 return Column(finite(table, name, values))
             if values is not None:
                 return _numbered_classes(values)
         column = Column.of_labels(table, name)
         self._check_labels(name, column)
+        self._refuse_doubtful_class(column)
         classes, rows = len(column.levels or ()), np.isfinite(column.values).sum()
         if classes > _MOST_NUMBERED_CLASSES and 2 * classes > rows:
             raise UserError(
@@ -77,6 +97,28 @@ class Roles:
                 "Choose another `target`, or set `task: regression` if it is a quantity."
             )
         return column
+
+    def _refuse_doubtful_class(self, target: Column) -> None:
+        """Taken for missing, a class called NA would lose all its rows."""
+        table, name = self.table, self.target
+        if name in table.categorical or table.kind(name) or not could_hold_words(target.levels or ()):
+            return
+        codes, labels = table.labels(name, known=DOUBTFUL_LABELS)
+        for mark in (label for label in labels if label in DOUBTFUL_LABELS):
+            problem = (
+                "could be a class or a missing value. List the column under `categorical` if it is a class, "
+                f'or set `missing: ["{mark}"]` to leave these rows out.'
+            )
+            raise table.error_at((codes == labels.index(mark)).argmax(), name, problem)
+
+    def _refuse_copy_of_target(self) -> None:
+        kept = set(map(self.table.find, self.spec.keep))
+        for name in (entry.column for entry in self.inputs if 0 in entry.steps and entry.column not in kept):
+            if self.read[name].equals(self.read[self.target]):
+                raise UserError(
+                    f"{self.table.source}, column {name!r} equals the target {self.target!r}, so it gives "
+                    "the answer away. List it under `drop`, or under `keep` if it is known beforehand."
+                )
 
     def _read_inputs(self) -> list[Input]:
         table, spec = self.table, self.spec
@@ -88,7 +130,10 @@ class Roles:
         for name in table.cells:
             if name in self.dropped:
                 continue
-            if name not in chosen and name != self.target and holds_dates(table, name):
+            is_optional = name not in chosen and name != self.target
+            if is_optional and table.inputs is not None and name not in table.inputs:
+                self.dropped[name] = "not among the file's @inputs"
+            elif is_optional and holds_dates(table, name):
                 if spec.is_series and self.time is None:
                     raise UserError(
                         f"{table.source}, column {name!r} holds dates. Name it as `time`, "
@@ -99,7 +144,7 @@ class Roles:
                 pass
             elif name not in steps:
                 self.dropped[name] = "not listed under lags"
-            elif reason := self._read_input(name, is_chosen=name in chosen):
+            elif reason := self._read_input(name, is_chosen=name in chosen or table.inputs is not None):
                 self.dropped[name] = reason
             if name in steps and name not in self.dropped:
                 inputs.append(Input(column=name, levels=self.read[name].levels, steps=steps[name]))
@@ -116,7 +161,7 @@ class Roles:
             values = table.numbers_if_numeric(name)
         except UserError:
             # Identifiers such as 17, 18, 18b are no mistyped numbers.
-            if not is_chosen and is_called_identifier(name):
+            if not is_chosen and is_called_identifier(name) and not table.kind(name):
                 values = None
             else:
                 raise

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-from granubench.datasets.grid import Grid, folded, grid_of
+from granubench.datasets.grid import Declared, Grid, folded, grid_of, without_blanks
 from granubench.datasets.limits import check_limit, check_shape
 from granubench.datasets.numbers import looks_numeric
 from granubench.datasets.text_formats import read_text
@@ -42,12 +42,20 @@ def frame_grid(frame: pd.DataFrame, source: str) -> Grid:
     check_shape(source, *frame.shape)
     columns = [_arrow_column(cells) for _, cells in frame.items()]
     names = [str(name) for name in frame.columns]
-    declared = [str(name) for name, kind in frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)]
+    declared = {
+        index: Declared("category", levels=tuple(kind.categories.astype("string")))
+        for index, kind in enumerate(frame.dtypes)
+        if isinstance(kind, pd.CategoricalDtype)
+    }
     lines = np.arange(1, len(frame) + 1)
     return Grid(source, columns, lines, np.full(len(frame), len(names)), names, declared)
 
 
 def _arrow_column(cells: pd.Series) -> pa.ChunkedArray:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        levels = pa.array(list(cells.cat.categories.astype("string")), pa.large_string())
+        codes = cells.cat.codes.to_numpy()
+        return pa.chunked_array([levels.take(pa.array(codes, mask=codes < 0))])
     if cells.dtype.kind in "iuf":
         return pa.chunked_array([pa.array(cells, from_pandas=True)])
     return pa.table({"cells": pa.array(cells.astype("string").fillna(""), pa.large_string())})["cells"]
@@ -59,7 +67,12 @@ def _read_parquet(path: Path) -> Grid:
     frame = pd.read_parquet(path)
     # A named index, such as a date, is a column to whoever saved it.
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    return frame_grid(frame.reset_index(named) if named else frame, path.name)
+    frame = frame.reset_index(named) if named else frame
+    # Categories that are numbers come back as plain numbers, though the file says what they were.
+    described = (shape.schema.to_arrow_schema().pandas_metadata or {}).get("columns", [])
+    categories = {column["name"] for column in described if column["pandas_type"] == "categorical"}
+    lost = [name for name in frame.columns if str(name) in categories]
+    return frame_grid(frame.astype(dict.fromkeys(lost, "category")) if lost else frame, path.name)
 
 
 def _read_workbook(path: Path, sheet: str | int | None, expected: Sequence[str]) -> Grid:
@@ -112,9 +125,8 @@ def _read_sheet(path: Path, book: CalamineWorkbook, name: str) -> Grid:
         if column == last_column and first >= top and 0 <= column - left < sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
-    return grid_of(
-        source, ((line, list(map(_cell_text, row))) for line, row in enumerate(rows, start=top + 1))
-    )
+    texts = ((line, list(map(_cell_text, row))) for line, row in enumerate(rows, start=top + 1))
+    return grid_of(source, without_blanks(texts))
 
 
 def _cell_text(cell: object) -> str:

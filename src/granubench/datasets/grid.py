@@ -1,9 +1,10 @@
 """A file's cells as written, before anything is known about headers or types."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -15,14 +16,26 @@ _BLOCK_ROWS = 250  # or a wide table falls into very many small chunks
 
 
 @dataclass(frozen=True)
+class Declared:
+    """A column's type, as its file states it. `date_format` is in strftime's codes."""
+
+    kind: Literal["number", "category", "text", "date"]
+    levels: tuple[str, ...] = ()
+    date_format: str | None = None
+
+
+@dataclass(frozen=True)
 class Grid:
     """Columns of text, or of the types that a format such as Parquet declares.
 
     Attributes
     ----------
     lines, widths : for each row, its line in the file and the number of cells written there.
-    names, categorical : what a format with a schema declares.
+    names, declared, inputs : what a format with a schema states: names, types and features, by position.
     separator : None unless the file is delimited text.
+    opens_with_comment : the first row is a comment that may be the header.
+    skipped : lines that were passed over, and why.
+    warnings : sentences on what the file states and no study heeds.
     """
 
     source: str
@@ -30,15 +43,25 @@ class Grid:
     lines: np.ndarray
     widths: np.ndarray
     names: list[str] | None = None
-    categorical: list[str] = field(default_factory=list)
+    declared: dict[int, Declared] = field(default_factory=dict)
+    inputs: list[int] | None = None
     separator: str | None = None
+    opens_with_comment: bool = False
+    skipped: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
 
-def grid_of(source: str, rows: Iterable[tuple[int, list[str]]], separator: str | None = None) -> Grid:
-    """Gather numbered rows, skipping blank ones. Blocks go to Arrow, where a cell is no Python object."""
+def without_blanks(rows: Iterable[tuple[int, list[str]]]) -> Iterable[tuple[int, list[str]]]:
+    return (numbered for numbered in rows if any(map(str.strip, numbered[1])))
+
+
+def grid_of(
+    source: str, rows: Iterable[tuple[int, Sequence[str | None]]], separator: str | None = None
+) -> Grid:
+    """Gather numbered rows. Blocks go to Arrow, where a cell is no Python object."""
     blocks: list[list[pa.Array]] = []
     numbers: list[np.ndarray] = []
-    block: list[list[str]] = []
+    block: list[Sequence[str | None]] = []
     block_numbers: list[tuple[int, int]] = []
     count = width = 0
 
@@ -50,12 +73,11 @@ def grid_of(source: str, rows: Iterable[tuple[int, list[str]]], separator: str |
         block_numbers.clear()
 
     for line, row in rows:
-        if any(map(str.strip, row)):
-            block.append(row)
-            block_numbers.append((line, len(row)))
-            count, width = count + 1, max(width, len(row))
-            if len(block) * width >= _BLOCK_CELLS and len(block) >= _BLOCK_ROWS:
-                flush()
+        block.append(row)
+        block_numbers.append((line, len(row)))
+        count, width = count + 1, max(width, len(row))
+        if len(block) * width >= _BLOCK_CELLS and len(block) >= _BLOCK_ROWS:
+            flush()
     if block:
         flush()
     for arrays in blocks:
@@ -65,7 +87,7 @@ def grid_of(source: str, rows: Iterable[tuple[int, list[str]]], separator: str |
     return Grid(source, columns, lines, widths, separator=separator)
 
 
-def _packed(cells: tuple[str, ...]) -> pa.Array:
+def _packed(cells: tuple[str | None, ...]) -> pa.Array:
     # The copy has the exact size. An array as built keeps room to grow, which nearly doubles the memory.
     return pa.concat_arrays([pa.array(cells, pa.large_string())], memory_pool=pa.system_memory_pool())
 

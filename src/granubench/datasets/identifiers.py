@@ -26,7 +26,7 @@ def is_called_identifier(name: str) -> bool:
 def identifier_reason(table: Table, name: str, values: np.ndarray, *, is_numeric: bool) -> str | None:
     """Why a column is no feature, or None if it is one. Where the file cannot tell, the user must."""
     known = values[~np.isnan(values)]
-    if is_numeric and (known != np.round(known)).any():
+    if is_numeric and ((known != np.round(known)).any() or table.holds_durations(name)):
         return None
     distinct = np.unique(known)
     nearly_unique = len(distinct) >= 0.9 * len(known)
@@ -39,6 +39,8 @@ def identifier_reason(table: Table, name: str, values: np.ndarray, *, is_numeric
         )
     if len(distinct) < _ENOUGH_ROWS:
         return None
+    if table.kind(name) == "category":
+        return "an identifier" if nearly_unique else None
     if not is_numeric:
         return "an identifier or free text" if 2 * len(distinct) > len(known) else None
 

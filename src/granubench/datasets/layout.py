@@ -14,6 +14,8 @@ from granubench.datasets.numbers import MISSING_NUMBERS, looks_numeric
 from granubench.errors import UserError
 
 _SAMPLE_ROWS = 120
+# A wide table shows its layout in fewer rows.
+_SAMPLE_CELLS, _FEWEST_SAMPLE_ROWS = 240_000, 24
 _SUMMARY = re.compile(
     r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|std)\.?( ranks?)?:?", re.IGNORECASE
 )
@@ -39,7 +41,9 @@ def find_layout(
     top = _Top(grid, missing)
     names_row = None if header is False else top.names_row(expected, certain=bool(header))
     start = top.first_data_row() if names_row is None else names_row + 1
-    skipped = {f"line {grid.lines[row]}": "above the table" for row in range(start) if row != names_row}
+    start = max(start, int(grid.opens_with_comment))
+    above = {f"line {grid.lines[row]}": "above the table" for row in range(start) if row != names_row}
+    skipped = grid.skipped | above
     if names_row is not None and top.is_units_row(start):
         skipped[f"line {grid.lines[start]}"] = "units"
         start += 1
@@ -54,7 +58,7 @@ def find_layout(
     lines, widths = grid.lines[start:stop], grid.widths[start:stop]
     if names_row is None:
         if header is None:
-            _refuse_doubtful_first_row(grid.source, columns, lines, top.numeric)
+            _refuse_doubtful_first_row(grid.source, columns, lines, set(top.numeric))
         columns = _even(grid.source, columns, lines, widths, int(np.bincount(widths).argmax()))
         return Layout(columns, None, lines, skipped)
     names = top.rows[names_row][: grid.widths[names_row]]
@@ -75,13 +79,14 @@ class _Top:
     def __init__(self, grid: Grid, missing: Sequence[str]) -> None:
         self.grid = grid
         self.marks = {*MISSING_NUMBERS, *(mark.lower() for mark in missing)}
-        columns = [[tidy(cell) for cell in column[:_SAMPLE_ROWS].to_pylist()] for column in grid.columns]
+        sample = max(min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(grid.columns)), _FEWEST_SAMPLE_ROWS)
+        columns = [[tidy(cell) for cell in column[:sample].to_pylist()] for column in grid.columns]
         self.rows = [list(row) for row in zip(*columns, strict=True)]
         self.sizes = [sum(map(bool, row)) for row in self.rows]
         lower = len(self.rows) // 2
         self.numeric = [index for index, cells in enumerate(columns) if self._balance(cells[lower:]) > 0]
         self.usual_size = Counter(self.sizes[lower:]).most_common(1)[0][0]
-        self.usual_width = np.median(grid.widths[lower:_SAMPLE_ROWS])
+        self.usual_width = np.median(grid.widths[lower:sample])
 
     def _balance(self, cells: Sequence[str]) -> int:
         """Numbers minus words."""
@@ -184,7 +189,7 @@ def _even(
 
 
 def _refuse_doubtful_first_row(
-    source: str, columns: list[pa.ChunkedArray], lines: np.ndarray, numeric: list[int]
+    source: str, columns: list[pa.ChunkedArray], lines: np.ndarray, numeric: set[int]
 ) -> None:
     """Names that are numbers, such as wavelengths, show only by a word that no other row has."""
     for index, column in enumerate(columns):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,8 @@ import pyarrow.compute as pc
 
 # Among labels only these exact spellings are missing: "Na", "none" and "-" may well be labels.
 MISSING_LABELS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>", "<null>")
+# These may be labels too: North America, or an answer on a form.
+DOUBTFUL_LABELS = ("NA", "N/A", "n/a", "NULL")
 MISSING_NUMBERS = (
     *(mark.lower() for mark in MISSING_LABELS),
     *("n.a.", "-", "--", "–", "—", ".", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
@@ -24,6 +27,8 @@ def _pattern(decimal: str, grouping: str) -> str:
 _POINT = _pattern(".", ",")
 _COMMA = _pattern(",", ".")
 _WRITTEN_COMMA = _pattern(",", "") + r"|^-?[1-9][0-9]{0,2}(\.[0-9]{3})+,[0-9]+$"
+_NULL = pa.scalar(None, pa.large_string())
+_BATCH_CELLS = 500_000
 _EITHER = re.compile(f"{_POINT}|{_COMMA}")
 
 
@@ -35,16 +40,46 @@ def is_text(cells: pa.ChunkedArray) -> bool:
     return pa.types.is_large_string(cells.type)
 
 
+@cache
+def _marks(missing: tuple[str, ...]) -> pc.SetLookupOptions:
+    marks = [*MISSING_NUMBERS, *(mark.strip().lower() for mark in missing)]
+    return pc.SetLookupOptions(pa.array(marks, pa.large_string()))
+
+
 def present(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
     """Trimmed text, with null for whatever marks a missing number."""
-    marks = pa.array([*MISSING_NUMBERS, *(mark.strip().lower() for mark in missing)])
+    marks = _marks(tuple(missing))
     trimmed = map(pc.utf8_trim_whitespace, cells.chunks)  # chunk by chunk, so that the copies stay small
-    chunks = [pc.if_else(pc.is_in(pc.utf8_lower(chunk), marks), None, chunk) for chunk in trimmed]
+    chunks = [pc.if_else(pc.is_in(pc.utf8_lower(chunk), options=marks), _NULL, chunk) for chunk in trimmed]
     return pa.chunked_array(chunks, cells.type)
 
 
 def matches(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy()
+
+
+def plain(cells: pa.ChunkedArray, separator: str | None) -> np.ndarray | None:
+    """The floats, if every cell is a bare number or null, and the column shows its own decimal mark.
+
+    Most columns are so, and this spares them the patterns, whose cost for each column rules a wide table.
+    """
+    mark = "," if _count(cells, ",") else "."
+    if mark == "," and _count(cells, "."):
+        return None
+    try:
+        values = (
+            (pc.replace_substring(cells, ",", ".") if mark == "," else cells).cast(pa.float64()).to_numpy()
+        )
+    except pa.ArrowInvalid:
+        return None
+    if mark == "." and separator in (None, ","):
+        return values
+    could_be_thousands = matches(cells, rf"^[-+]?[1-9][0-9]?[0-9]?[{mark}][0-9]{{3}}($|[eE])").sum()
+    return None if 0 < could_be_thousands == _count(cells, mark) else values
+
+
+def _count(cells: pa.ChunkedArray, text: str) -> int:
+    return pc.sum(pc.match_substring(cells, text)).as_py() or 0
 
 
 def readable(cells: pa.ChunkedArray, separator: str | None) -> dict[str, np.ndarray]:
@@ -60,6 +95,19 @@ def proven_mark(numeric: dict[str, np.ndarray]) -> str | None:
     if (numeric["."] == numeric[","]).all():
         return None
     return "." if point >= comma else ","
+
+
+def proven_marks(columns: Sequence[pa.ChunkedArray], separator: str | None) -> set[str]:
+    """The decimal marks that columns of text, all of one length, show. Many are examined in one call."""
+    marks = set()
+    step = max(_BATCH_CELLS // len(columns[0]), 1) if columns and len(columns[0]) else 1
+    for start in range(0, len(columns), step):
+        batch = columns[start : start + step]
+        joined = pa.chunked_array([chunk for cells in batch for chunk in cells.chunks], pa.large_string())
+        flags = readable(present(pa.chunked_array([joined.combine_chunks()]), ()), separator)
+        for point, comma in zip(*(np.split(flags[mark], len(batch)) for mark in ".,"), strict=True):
+            marks.add(proven_mark({".": point, ",": comma}))
+    return {mark for mark in marks if mark}
 
 
 def parse(cells: pa.ChunkedArray, decimal: str) -> np.ndarray:

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from granubench.datasets.limits import check_shape
-from granubench.datasets.numbers import looks_numeric
+from granubench.datasets.numbers import MISSING_LABELS, looks_numeric
 from granubench.datasets.series import Timeline, refuse_repeated_times
 from granubench.datasets.table import Table, read_table
 from granubench.datasets.times import read_times
@@ -134,17 +134,20 @@ def _read_file(plan: Recipe, path: Path, sheet: str | int | None, needed: list[s
 def _values(table: Table, name: str, entry: Input) -> np.ndarray:
     if entry.levels is None:
         return finite(table, name, table.numbers(name))
-    codes, labels = table.labels(name)
-    exact = {level: code for code, level in enumerate(entry.levels)}
+    codes, labels = table.labels(name, known=entry.levels)
+    exact: dict[str, float] = {level: code for code, level in enumerate(entry.levels)}
     alike = {level.casefold(): code for level, code in exact.items()}
     if len(alike) < len(exact):  # letter case tells these levels apart
         alike = {}
+    # What training took for missing still is, whatever the new file declares.
+    exact = dict.fromkeys(MISSING_LABELS, np.nan) | exact
     known = [exact.get(label, alike.get(label.casefold(), -1)) for label in labels]
     return np.array([*known, np.nan])[codes]
 
 
 def _timeline(plan: Recipe, table: Table, name: str) -> Timeline:
-    times, form = read_times(table, name, plan.stated_time_format, plan.time_format)
+    declared = table.date_format(name) if plan.time_format else None
+    times, form = read_times(table, name, plan.stated_time_format or declared, plan.time_format)
     if (form is None) != (plan.time_format is None):
         kind = "dates" if plan.time_format else "numbers"
         raise table.error_at(
@@ -158,11 +161,13 @@ def _match_columns(plan: Recipe, table: Table, needed: list[str]) -> dict[str, s
     """The table's column for each one that the recipe needs."""
     names = list(table.cells)
     is_nameless = not table.has_header or names == [str(index) for index in range(len(names))]
-    found = {name: column for name in needed if (column := table.named(name)) is not None}
+    trained = set(plan.columns)
+    # A name that the training file repeated too means the first of its columns.
+    twice = {name for name in table.repeated if f"{name}.1" in trained}
+    found = {name: column for name in needed if (column := name if name in twice else table.named(name))}
     if not plan.has_header and (is_nameless or (plan.is_nameless and not found)):
         return _match_positions(plan, table, needed)
     # Beside a column "x", the column "X" is another one, and cannot stand in for it.
-    trained = set(plan.columns)
     absent = [
         name for name in needed if name not in found or (found[name] != name and found[name] in trained)
     ]
@@ -173,14 +178,14 @@ def _match_columns(plan: Recipe, table: Table, needed: list[str]) -> dict[str, s
 
 
 def _match_positions(plan: Recipe, table: Table, needed: list[str]) -> dict[str, str]:
-    names = list(table.cells)
+    names, wanted = list(table.cells), set(needed)
     without_target = [name for name in plan.columns if name != plan.target]
-    only_needed = [name for name in plan.columns if name in needed]
+    only_needed = [name for name in plan.columns if name in wanted]
     # An empty last column may be a missing value, so a shorter layout could be a shifted one.
     could_be_whole = len(names) + table.blank_tail >= len(plan.columns)
     for layout in (plan.columns, without_target, only_needed):
         is_shifted = could_be_whole and layout != plan.columns[: len(layout)]
-        if len(layout) == len(names) and set(needed) <= set(layout) and not is_shifted:
+        if len(layout) == len(names) and wanted <= set(layout) and not is_shifted:
             return dict(zip(layout, names, strict=True))
     raise UserError(
         f"{table.source} has {len(names)} columns with values. The model matches columns by position, and "

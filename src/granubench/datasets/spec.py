@@ -18,13 +18,13 @@ class TableSpec(Section):
     target: Column
     """The column to predict."""
     task: Literal["classification", "regression"] | None = None
-    """By default, text or a few whole numbers are classes, and other numbers are a quantity."""
+    """By default, a declared type decides; or else text and a few whole numbers are classes."""
     drop: list[Column] = Field(default=[])
     """Columns to leave out."""
     keep: list[Column] = Field(default=[])
-    """Columns that look like identifiers but are features."""
+    """Columns that look like identifiers, or equal the target, but are features."""
     categorical: list[Column] = Field(default=[])
-    """Columns whose cells are labels as written, even if they look like numbers or like each other."""
+    """Columns whose cells are labels as written, even if they look like numbers, each other or NA."""
     group: Column | None = None
     """A column such as the patient: rows that share a value stay on one side of every split."""
     repeats: Literal["together", "independent"] = "together"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.datasets import numbers
+from granubench.datasets import durations, numbers
 from granubench.datasets.formats import frame_grid, read_grid
 from granubench.datasets.grid import Grid, folded, tidy
 from granubench.datasets.layout import filled, find_layout
@@ -37,6 +37,10 @@ class Table:
     cells : each column as written.
     lines : each row's line in the file.
     unnamed : the columns whose name, such as "column 3", is only their position.
+    repeated : names that several columns have. As in pandas, the second is called "name.1".
+    declared : the types that the file states.
+    inputs : the features that the file names, or None.
+    categorical : the columns that the user or the file calls labels.
     skipped : lines around the table that are not rows, and why.
     blank_tail : how many empty columns followed the last one of a table with no header.
     """
@@ -63,11 +67,16 @@ class Table:
         self.blank_tail = len(layout.columns) - len(columns)
         self.written_names = layout.names or [""] * len(columns)
         names = [name or f"column {index}" for index, name in enumerate(self.written_names)]
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise UserError(f"{self.source}: two columns are called {repeated[0]!r}. Rename one.")
+        self.repeated = {name for name, count in Counter(names).items() if count > 1}
+        names = _distinct(names)
         self.cells = dict(zip(names, columns, strict=True))
         self.unnamed = {name for name, written in zip(names, self.written_names, strict=True) if not written}
-        self.categorical = {self.find(column) for column in (*categorical, *grid.categorical)}
+        self.declared = {names[index]: declared for index, declared in grid.declared.items()}
+        self.inputs = None if grid.inputs is None else {names[index] for index in grid.inputs}
+        self.warnings = grid.warnings
+        self.categorical = {name for name in self.declared if self.kind(name) == "category"}
+        self.categorical |= set(map(self.find, categorical))
+        self._plain: dict[str, tuple[pa.ChunkedArray, np.ndarray | None]] = {}
         self.usual_decimal: str | None = None  # from an earlier file of this kind; the weakest evidence
         self.advice = Advice()
 
@@ -78,22 +87,46 @@ class Table:
         renamed = dict(zip(self.cells, names, strict=True))
         self.cells = {renamed[name]: cells for name, cells in self.cells.items()}
         self.categorical = {renamed[name] for name in self.categorical}
-        self.unnamed = set()
+        self.declared = {renamed[name]: declared for name, declared in self.declared.items()}
+        self.inputs = self.inputs and {renamed[name] for name in self.inputs}
+        self.unnamed, self.repeated = set(), set()
+        vars(self).pop("_by_folded_name", None)
+
+    def kind(self, name: str) -> str | None:
+        """The type that the file declares for a column, if it does."""
+        return self.declared[name].kind if name in self.declared else None
+
+    def date_format(self, name: str) -> str | None:
+        return self.declared[name].date_format if name in self.declared else None
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[str]]:
+        columns: dict[str, list[str]] = {}
+        for name in self.cells:
+            columns.setdefault(folded(name), []).append(name)
+        return columns
 
     def named(self, name: str) -> str | None:
-        """The column of this name, forgiving letter case and spaces."""
+        """The column of this name, forgiving letter case, spaces, and the # of a header in a comment."""
         if name in self.cells:
-            return name
-        alike = [column for column in self.cells if folded(column) == folded(name)]
+            alike = [name]
+        else:
+            alike = self._by_folded_name.get(folded(name)) or self._by_folded_name.get(folded(f"#{name}"), [])
+        if alike and alike[0] in self.repeated:
+            places = [str(place) for place, written in enumerate(self.written_names) if written == alike[0]]
+            raise UserError(
+                f"{self.source}: two columns are called {alike[0]!r}, at positions {' and '.join(places)}. "
+                "Rename one."
+            )
         if len(alike) > 1:
             raise UserError(f"{self.source}: {name!r} could be column {alike[0]!r} or {alike[1]!r}.")
         return alike[0] if alike else None
 
     def find(self, column: str | int) -> str:
         """The column that a user means by a name or a position."""
-        names = list(self.cells)
         if (name := self.named(str(column))) is not None:
             return name
+        names = list(self.cells)
         if re.fullmatch(r"-?[0-9]+", str(column)):
             if -len(names) <= int(column) < len(names):
                 return names[int(column)]
@@ -118,26 +151,60 @@ class Table:
 
     def numbers_if_numeric(self, name: str) -> np.ndarray | None:
         """A column as numbers, or None if it is labels. A column that is nearly numbers is refused."""
-        return None if name in self.categorical else self._numbers(name, certain=False)
+        if name in self.categorical or self.kind(name) == "text":
+            return None
+        return self._numbers(name, certain=self.kind(name) == "number")
+
+    def plain_numbers(self, name: str) -> np.ndarray | None:
+        """A column's values, if it is text that holds nothing but bare numbers and missing ones."""
+        cells = self.cells[name]
+        if numbers.is_text(cells) and self._plain.get(name, (None,))[0] is not cells:
+            self._plain[name] = cells, numbers.plain(numbers.present(cells, self.missing), self.separator)
+        return self._plain[name][1] if numbers.is_text(cells) else None
 
     def _numbers(self, name: str, *, certain: bool) -> np.ndarray | None:
-        cells = self.cells[name]
-        if numbers.is_text(cells):
-            cells = numbers.present(cells, self.missing)
-            readable = numbers.readable(cells, self.separator)
-            mark = numbers.proven_mark(readable)
-            wrong = cells.is_valid().to_numpy() & ~readable[mark or "."]
-            if wrong.any():
-                if not certain and not _is_nearly_numeric(cells, wrong):
-                    return None
-                or_labels = "" if certain else ", or list the column under `categorical` or `drop`"
-                problem = f"is not a number. {self.advice.no_number}{or_labels}."
-                raise self.error_at(wrong.argmax(), name, problem)
-            values = numbers.parse(cells, mark or self._unproven_mark(name, cells))
-        else:
-            values = cells.cast(pa.float64(), safe=False).to_numpy()
-        marked = np.isin(values, numbers.marked_numbers(self.missing))
-        return np.where(marked, np.nan, values) if marked.any() else values
+        if not numbers.is_text(self.cells[name]):
+            values = self.cells[name].cast(pa.float64(), safe=False).to_numpy()
+        elif (values := self.plain_numbers(name)) is None:
+            values = self._written_numbers(name, certain=certain)
+        if values is None or not self.missing:
+            return values
+        return np.where(np.isin(values, numbers.marked_numbers(self.missing)), np.nan, values)
+
+    def _written_numbers(self, name: str, *, certain: bool) -> np.ndarray | None:
+        cells = numbers.present(self.cells[name], self.missing)
+        or_labels = "" if certain else ", or list the column under `categorical` or `drop`"
+        if self.holds_durations(name, certain=certain):
+            return self._seconds(name, cells, f"{self.advice.no_number}{or_labels}.")
+        # Beside 5.884,6 the cell 3.413 is thousands, whatever the file's separator.
+        has_grouping = numbers.matches(cells, r"\d\.\d{3},\d").any()
+        readable = numbers.readable(cells, ";" if has_grouping else self.separator)
+        mark = numbers.proven_mark(readable)
+        wrong = cells.is_valid().to_numpy() & ~readable[mark or "."]
+        if wrong.any():
+            if not certain and not _is_nearly_numeric(cells, wrong):
+                return None
+            raise self.error_at(wrong.argmax(), name, f"is not a number. {self.advice.no_number}{or_labels}.")
+        return numbers.parse(cells, mark or self._unproven_mark(name, cells))
+
+    def holds_durations(self, name: str, *, certain: bool = False) -> bool:
+        """Unless numbers are `certain`, a few values such as 1:10 and 1:20 are labels."""
+        if not numbers.is_text(self.cells[name]) or self.plain_numbers(name) is not None:
+            return False
+        cells = numbers.present(self.cells[name], self.missing).drop_null()[:1000]
+        if 2 * durations.are_durations(cells).sum() <= len(cells):
+            return False
+        return certain or not durations.are_short(cells).any() or len(pc.unique(cells)) >= 10
+
+    def _seconds(self, name: str, cells: pa.ChunkedArray, advice: str) -> np.ndarray:
+        known, short = cells.is_valid().to_numpy(), durations.are_short(cells)
+        if (wrong := known & ~durations.are_durations(cells)).any():
+            raise self.error_at(wrong.argmax(), name, f"is not a duration like the others. {advice}")
+        if 0 < short.sum() < known.sum():
+            raise self.error_at(
+                short.argmax(), name, "could start with hours or minutes. Write it as h:mm:ss."
+            )
+        return durations.seconds(cells)
 
     def _unproven_mark(self, name: str, cells: pa.ChunkedArray) -> str:
         """The decimal mark of a column whose every number, such as 1,234, reads both ways."""
@@ -156,21 +223,35 @@ class Table:
     @cached_property
     def proven_decimal(self) -> str | None:
         """The decimal mark, if the columns that show one agree."""
-        texts = (cells[:5000] for cells in self.cells.values() if numbers.is_text(cells))
-        readable = (numbers.readable(numbers.present(cells, ()), self.separator) for cells in texts)
-        marks = {numbers.proven_mark(column) for column in readable} - {None}
+        texts = [cells[:5000] for cells in self.cells.values() if numbers.is_text(cells)]
+        marks = numbers.proven_marks(texts, self.separator)
         return marks.pop() if len(marks) == 1 else None
 
-    def labels(self, name: str) -> tuple[np.ndarray, list[str]]:
-        """A column as indices (-1 where missing) into its sorted labels."""
+    def labels(self, name: str, known: Collection[str] = ()) -> tuple[np.ndarray, list[str]]:
+        """A column as indices (-1 where missing) into its sorted labels. `known` ones stay as written."""
         encoded = self.cells[name].cast(pa.large_string()).fill_null("").combine_chunks().dictionary_encode()
-        written = [_label(text) for text in encoded.dictionary.to_pylist()]
-        absent = {*numbers.MISSING_LABELS, *map(_label, self.missing)}
+        rows, texts = encoded.indices.to_numpy(), list(map(tidy, encoded.dictionary.to_pylist()))
+        declared = {tidy(level) for level in self.declared[name].levels} if name in self.declared else set()
+        spellings = Counter(map(_label, declared))
+        exact = {*known, *(level for level in declared if spellings[_label(level)] > 1)}
+        written = [text if text in exact else _label(text) for text in texts]
+        absent = {"", *map(_label, self.missing)}
+        if self.kind(name) == "category":
+            allowed = absent | declared | set(spellings)
+            if (undeclared := np.array([label not in allowed for label in written])).any():
+                listed = ", ".join(self.declared[name].levels[:20])
+                problem = f"is not among the declared values ({listed}). Correct it, or declare it."
+                raise self.error_at(undeclared[rows].argmax(), name, problem)
+        else:
+            marks = set(numbers.MISSING_LABELS) - exact
+            if name in self.categorical and could_hold_words(set(written) - marks - absent):
+                marks -= set(numbers.DOUBTFUL_LABELS)
+            absent |= marks
         levels = sorted(set(written) - absent)
         if all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", level) for level in levels):
             levels.sort(key=float)
         index = {level: code for code, level in enumerate(levels)}
-        return np.array([index.get(label, -1) for label in written])[encoded.indices.to_numpy()], levels
+        return np.array([index.get(label, -1) for label in written])[rows], levels
 
     def as_written(self) -> pd.DataFrame:
         return pa.table(self.cells).to_pandas()
@@ -218,6 +299,24 @@ def read_table(
         expected=expected,
         labels=labels,
     )
+
+
+def could_hold_words(labels: Collection[str]) -> bool:
+    """Among numbers, or True and False, a mark such as NA is no label."""
+    return not all(label in ("True", "False") or numbers.looks_numeric(label) for label in labels)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    taken, uses, distinct = set(names), Counter[str](), []
+    for name in names:
+        unique = name
+        while uses[name] and unique in taken:
+            unique = f"{name}.{uses[name]}"
+            uses[name] += unique in taken
+        uses[name] += 1
+        taken.add(unique)
+        distinct.append(unique)
+    return distinct
 
 
 def _label(text: str) -> str:

@@ -1,26 +1,30 @@
-"""Delimited text, ARFF and KEEL files, as a grid of cells."""
+"""Opens a text file, and reads delimited text as a grid of cells."""
 
 import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from charset_normalizer import from_path
 
-from granubench.datasets.grid import Grid, grid_of
+from granubench.datasets import arff
+from granubench.datasets.grid import Grid, grid_of, without_blanks
+from granubench.datasets.limits import LIMITS, check_shape
 from granubench.datasets.numbers import looks_numeric
 from granubench.errors import UserError
 
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _SAMPLE_LINES = 300
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_ARFF_CELL = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+_MARKED = re.compile(r'\s*"?[#%]')
+# "#3", "#N/A" and a column called "#" are cells.
+_COMMENT = re.compile(r'\s*"?[#%]+(\s|$)')
 
 
 def read_text(path: Path, separator: str | None) -> Grid:
@@ -29,17 +33,111 @@ def read_text(path: Path, separator: str | None) -> Grid:
     if not fitting:
         raise UserError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     encoding = min(fitting, key=_ENCODINGS.index)
-    with path.open(encoding=encoding, newline="") as stream:
-        head = [line.removeprefix("\ufeff") for line in islice(stream, _SAMPLE_LINES)]
-        if any("\0" in line for line in head):
+    open_text = partial(path.open, encoding=encoding, newline="")
+    with open_text() as stream:
+        opening, head = _opening_and_head(stream)
+        if any("\0" in line for line in chain(opening, head)):
             raise UserError(f"{path.name} holds NUL bytes, so it is not a text table. Save it as CSV UTF-8.")
-        opening = next((line.strip() for line in head if line.strip()[:1] not in ("", "%")), "%")
-        if opening.lower().startswith(("@relation", "@attribute")) or path.suffix.lower() == ".arff":
-            return _read_arff(path.name, chain(head, stream))
+        is_arff = head and head[0].lstrip().lower().startswith(("@relation", "@attribute"))
+        if is_arff or path.suffix.lower() == ".arff":
+            lines = arff.content_lines(enumerate(chain(head, stream), start=len(opening) + 1))
+            header = arff.Header(path.name, lines)
+            with open_text() as again:
+                is_row = re.compile(r"\s*[^\s%@\ufeff]").match
+                _refuse_long_file(path, len(header.names), lambda: sum(map(bool, map(is_row, again))))
+            return arff.read_data(header, lines)
         if declared := re.fullmatch(r'"?sep=(.)"?[\r\n]*', head[0] if head else ""):
             separator, head[0] = separator or declared[1], "\n"
-        separator = separator or _separator(head)
-        return grid_of(path.name, _rows(path.name, chain(head, stream), separator), separator)
+        separator = separator or _separator(head or opening[-_SAMPLE_LINES:])
+        width, first_row = _shape(head, separator)
+        is_comment = [bool(_COMMENT.match(line)) for line in opening]
+        start = _table_start(opening, separator, width, first_row) if head else 0
+        with open_text() as again:
+            counted = _split(islice(again, start, None), separator)
+            _refuse_long_file(path, width, lambda: sum(map(any, counted)))
+        comments = [number for number, line in enumerate(opening[:start], start=1) if line.strip()]
+        rows = _rows(path.name, chain(opening[start:], head, stream), separator, start)
+        rows = _without_comments(without_blanks(rows), separator, len(opening), comments)
+        grid = grid_of(path.name, rows, separator)
+        return replace(grid, skipped=_runs(comments), opens_with_comment=any(is_comment[start:]))
+
+
+def _opening_and_head(stream: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The first lines that are blank or start as a comment does, however many, and a sample of the next."""
+    lines, opening = (line.removeprefix("\ufeff") for line in stream), []
+    for line in lines:
+        if line.strip() and not _MARKED.match(line):
+            return opening, [line, *islice(lines, _SAMPLE_LINES)]
+        opening.append(line)
+    return opening, []
+
+
+def _shape(head: list[str], separator: str) -> tuple[int, list[str]]:
+    """The usual number of cells up to a row's last filled one, and the first row."""
+    try:
+        rows = [row for row in _split(head, separator) if any(map(str.strip, row))] or [[]]
+    except csv.Error:
+        return 0, []
+    return Counter(map(_filled_width, rows)).most_common(1)[0][0], rows[0]
+
+
+def _filled_width(row: list[str]) -> int:
+    return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
+
+
+def _table_start(opening: list[str], separator: str, width: int, first_row: list[str]) -> int:
+    """How many opening lines are comments. A header that is written as one loses a mark that stands alone."""
+    start = len(opening)
+    for index in reversed(range(len(opening))):
+        if not (line := opening[index]).strip():
+            continue
+        is_comment = _COMMENT.match(line)
+        if is_comment and separator == " " and _shape([line], separator)[0] > width:
+            line = line.lstrip().lstrip("#%")
+        size, cells = _shape([line], separator)
+        if size < width or (size > width and separator == " "):
+            break
+        if is_comment:
+            # NumPy and gnuplot name the columns in a last comment, and "# of rooms" is a name too.
+            is_header = len(cells) > 1 and not looks_numeric(cells[0].lstrip("#%") or cells[1])
+            fits = size == width or len(cells) == len(first_row)
+            if is_header and fits and any(map(looks_numeric, first_row)):
+                opening[index], start = line, index
+            break
+        start = index
+    return start
+
+
+def _without_comments(
+    rows: Iterable[tuple[int, list[str]]], separator: str, after: int, comments: list[int]
+) -> Iterator[tuple[int, list[str]]]:
+    """Adds to `comments` the lines further down that start with "# " and are not split into cells."""
+    for line, row in rows:
+        is_marked = row[0] == "#" if separator == " " else len(row) == 1 and row[0].startswith("# ")
+        if is_marked and line > after:
+            comments.append(line)
+        else:
+            yield line, row
+
+
+def _runs(comments: list[int]) -> dict[str, str]:
+    listed = set(comments)
+    firsts = [line for line in comments if line - 1 not in listed]
+    lasts = [line for line in comments if line + 1 not in listed]
+    return {
+        f"line {first}" + (f" to line {last}" if last > first else ""): "a comment"
+        for first, last in zip(firsts, lasts, strict=True)
+    }
+
+
+def _refuse_long_file(path: Path, width: int, count_rows: Callable[[], int]) -> None:
+    """Counting rows is far quicker than keeping them, and counting line ends shows if there is any need."""
+    with path.open("rb") as stream:
+        blocks = iter(partial(stream.read, 1 << 20), b"")
+        lines = 1 + sum(max(block.count(b"\n"), block.count(b"\r")) for block in blocks)
+    if lines > LIMITS["rows"] or lines * width > LIMITS["cells"]:
+        with suppress(csv.Error):  # reading names the line
+            check_shape(path.name, count_rows(), width)
 
 
 def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
@@ -48,14 +146,14 @@ def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _rows(source: str, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(source: str, lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
     # Strict, because an unclosed quote would swallow the rows after it. Trailing spaces are harmless.
     reader = _split((line.rstrip(" \r\n") + "\n" for line in lines), separator, strict=True)
-    line = 1
+    line = above + 1
     try:
         for row in reader:
             yield line, row
-            line = reader.line_num + 1
+            line = above + reader.line_num + 1
     except csv.Error as error:
         raise UserError(f"{source}, line {line}: a quotation mark is out of place ({error}).") from None
 
@@ -90,37 +188,3 @@ def _fit(head: list[str], separator: str) -> tuple[float, float]:
     width, count = widths.most_common(1)[0]
     cells = [cell for row in rows if len(row) == width for cell in row[:100] if cell.strip()]
     return count / len(rows), sum(map(looks_numeric, cells)) / max(len(cells), 1)
-
-
-def _unquote(cell: str) -> str:
-    return re.sub(r"\\(.)", r"\1", cell[1:-1]) if re.fullmatch(_QUOTED, cell) else cell
-
-
-def _read_arff(source: str, lines: Iterable[str]) -> Grid:
-    """KEEL's dialect, text attributes and accents are beyond SciPy's ARFF reader."""
-    stripped = enumerate(map(str.strip, lines), start=1)
-    content = ((number, line) for number, line in stripped if line and not line.startswith("%"))
-    kinds = []
-    for _, line in content:
-        if line.lower().startswith("@data"):
-            break
-        if attribute := _ATTRIBUTE.match(line):
-            kinds.append((_unquote(attribute[1]), attribute[2]))
-    else:
-        raise UserError(f"{source} has no @data line.")
-
-    def rows() -> Iterator[tuple[int, list[str]]]:
-        for number, line in content:
-            if line.startswith("{"):
-                raise UserError(f"{source}, line {number}: sparse ARFF is not read. Save it as dense ARFF.")
-            quoted = "'" in line or '"' in line
-            cells = [_unquote(cell) for cell in _ARFF_CELL.findall(line)] if quoted else line.split(",")
-            if len(cells) != len(kinds):
-                raise UserError(f"{source}, line {number}: {len(cells)} cells for {len(kinds)} attributes.")
-            yield number, cells
-
-    return replace(
-        grid_of(source, rows()),
-        names=[name for name, _ in kinds],
-        categorical=[name for name, kind in kinds if kind.startswith("{")],
-    )

@@ -29,8 +29,10 @@ _FURTHER_FORMATS = (
 
 
 def holds_dates(table: Table, name: str) -> bool:
+    if table.kind(name) in ("date", "number", "category"):
+        return table.kind(name) == "date"
     cells = table.cells[name][:1000]
-    if not numbers.is_text(cells):
+    if not numbers.is_text(cells) or table.plain_numbers(name) is not None:
         return False
     cells = numbers.present(cells, table.missing).drop_null()
     return bool(2 * numbers.matches(cells, _DATE).sum() > len(cells))
@@ -55,9 +57,13 @@ def read_times(
 
     text = cells.to_pandas()
     formats = [stated] if stated else _candidate_formats(text.dropna().head(200))
+    if usual and not stated and usual not in formats:
+        formats.append(usual)
     readings = {form: _seconds(table, text, form) for form in formats}
     failures = {form: np.isnan(seconds) & text.notna().to_numpy() for form, seconds in readings.items()}
     valid = [form for form in formats if not failures[form].any()]
+    if not valid and not stated and table.holds_durations(name, certain=True):
+        return table.numbers(name), None
     if not valid:
         row = min(failures.values(), key=np.sum).argmax()
         raise table.error_at(row, name, "is not a time like the others. Correct it, or set `time_format`.")
