@@ -1,6 +1,8 @@
 """Where a study's dataset comes from, as a plan records it and a job loads it."""
 
 import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
     from granubench.datasets.dataset import Dataset
 
 # Plain JSON: `name`, `view` (of signatures) and `download`; for a user's own data `spec`, `path` and
-# `sha256`; and `task`, `rows`, `features`, `classes` and `is_series`, which size and check the jobs.
+# `sha256`; for a table `handover`; and `task`, `rows`, `features`, `classes` and `is_series`, which size and
+# check the jobs.
 Source = dict[str, Any]
 _SIGNATURES_SIZE = {
     "task": "classification",
@@ -25,6 +28,8 @@ _SIGNATURES_SIZE = {
     "classes": 2,
     "is_series": False,
 }
+# Tables that planning had to read, by their `handover`, until `load` or `hand_over` takes them.
+_already_read: dict[str, "Dataset"] = {}
 
 
 def is_signatures(name: str, spec: TableSpec | SignatureSpec | None) -> bool:
@@ -50,9 +55,24 @@ def describe(
     if view:
         source |= _SIGNATURES_SIZE
     elif spec:
+        source["handover"] = str(layout.dataset(f"{key}-read"))
         known = layout.facts(key)
-        source |= (read_json(known) if known.exists() else facts(load(source)))["size"]
+        source |= (read_json(known) if known.exists() else facts(_read_ahead(source)))["size"]
     return key, source
+
+
+def _read_ahead(source: Source) -> "Dataset":
+    dataset = _load_afresh(source)
+    if dataset.card["sha256"] == source["sha256"]:
+        _already_read[source["handover"]] = dataset
+    return dataset
+
+
+def hand_over(planned: Iterable[Source]) -> None:
+    """Leave what planning read for the jobs, which then parse no file again. A dry run never calls this."""
+    for path in {source.get("handover") for source in planned} & _already_read.keys():
+        _already_read[path].save(Path(path))
+    _already_read.clear()
 
 
 def loading_code(source: Source) -> Code:
@@ -71,6 +91,20 @@ def content_hash(path: Path) -> str:
 
 
 def load(source: Source) -> "Dataset":
+    from granubench.datasets.dataset import Dataset
+
+    if path := source.get("handover"):
+        if path in _already_read:
+            return _already_read.pop(path)
+        # Whatever is wrong with a copy, the table itself is still there.
+        with suppress(Exception):
+            dataset = Dataset.load(Path(path))
+            Path(path).unlink()
+            return dataset
+    return _load_afresh(source)
+
+
+def _load_afresh(source: Source) -> "Dataset":
     from granubench.datasets.load import load_catalogued, load_table
 
     if source["view"]:
@@ -98,10 +132,14 @@ def _load_signatures(source: Source) -> "Dataset":
 
 def facts(dataset: "Dataset") -> dict[str, Any]:
     """What the plan and the report need to know of a dataset."""
+    import numpy as np
+
+    levels = sum(len(levels) - 1 for levels in dataset.categories.values())
+    indicators = int(np.isnan(dataset.X).any(axis=0).sum())
     size = {
         "task": dataset.task,
         "rows": len(dataset.X),
-        "features": dataset.X.shape[1] + sum(len(levels) - 1 for levels in dataset.categories.values()),
+        "features": dataset.X.shape[1] + levels + indicators,
         "classes": len(dataset.classes),
         "is_series": dataset.series is not None,
     }
