@@ -139,7 +139,7 @@ class Table:
             )
         raise UserError(f"{self.source}: {unknown('column', column, names)}")
 
-    def error_at(self, row: int, name: str, problem: str) -> UserError:
+    def error_at(self, row: int | np.integer, name: str, problem: str) -> UserError:
         cell = str(self.cells[name][int(row)].as_py()).strip()[:60]
         return UserError(f"{self.source}, line {self.lines[row]}, column {name!r}: {cell!r} {problem}")
 

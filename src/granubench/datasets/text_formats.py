@@ -64,7 +64,8 @@ def read_text(path: Path, separator: str | None) -> Grid:
 
 def _opening_and_head(stream: Iterable[str]) -> tuple[list[str], list[str]]:
     """The first lines that are blank or start as a comment does, however many, and a sample of the next."""
-    lines, opening = (line.removeprefix("\ufeff") for line in stream), []
+    lines = (line.removeprefix("\ufeff") for line in stream)
+    opening: list[str] = []
     for line in lines:
         if line.strip() and not _MARKED.match(line):
             return opening, [line, *islice(lines, _SAMPLE_LINES)]
