@@ -63,19 +63,22 @@ def plain(cells: pa.ChunkedArray, separator: str | None) -> np.ndarray | None:
 
     Most columns are so, and this spares them the patterns, whose cost for each column rules a wide table.
     """
-    mark = "," if _count(cells, ",") else "."
-    if mark == "," and _count(cells, "."):
-        return None
-    try:
-        values = (
-            (pc.replace_substring(cells, ",", ".") if mark == "," else cells).cast(pa.float64()).to_numpy()
-        )
-    except pa.ArrowInvalid:
+    mark, values = ".", _floats(cells)
+    if values is None and _count(cells, ",") and not _count(cells, "."):
+        mark, values = ",", _floats(pc.replace_substring(cells, ",", "."))
+    if values is None:
         return None
     if mark == "." and separator in (None, ","):
         return values
     could_be_thousands = matches(cells, rf"^[-+]?[1-9][0-9]?[0-9]?[{mark}][0-9]{{3}}($|[eE])").sum()
     return None if 0 < could_be_thousands == _count(cells, mark) else values
+
+
+def _floats(cells: pa.ChunkedArray) -> np.ndarray | None:
+    try:
+        return cells.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
 
 
 def _count(cells: pa.ChunkedArray, text: str) -> int:

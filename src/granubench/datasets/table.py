@@ -159,7 +159,10 @@ class Table:
         """A column's values, if it is text that holds nothing but bare numbers and missing ones."""
         cells = self.cells[name]
         if numbers.is_text(cells) and self._plain.get(name, (None,))[0] is not cells:
-            self._plain[name] = cells, numbers.plain(numbers.present(cells, self.missing), self.separator)
+            values = None if self.missing else numbers.plain(cells, self.separator)
+            if values is None:
+                values = numbers.plain(numbers.present(cells, self.missing), self.separator)
+            self._plain[name] = cells, values
         return self._plain[name][1] if numbers.is_text(cells) else None
 
     def _numbers(self, name: str, *, certain: bool) -> np.ndarray | None:

@@ -70,7 +70,7 @@ def _read_ahead(source: Source) -> "Dataset":
 
 def hand_over(planned: Iterable[Source]) -> None:
     """Leave what planning read for the jobs, which then parse no file again. A dry run never calls this."""
-    for path in {source.get("handover") for source in planned} & _already_read.keys():
+    for path in {source.get("handover", "") for source in planned} & _already_read.keys():
         _already_read[path].save(Path(path))
     _already_read.clear()
 
