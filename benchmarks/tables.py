@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import Row, run_process
-from granubench.datasets.limits import LIMITS
 from granubench.jobs.__main__ import THREAD_VARIABLES
+from granubench.tables.limits import LIMITS
 
 READ = """
 import sys

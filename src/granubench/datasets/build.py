@@ -12,10 +12,10 @@ from granubench.datasets.dataset import Dataset
 from granubench.datasets.recipe import Recipe, assemble, finite
 from granubench.datasets.series import Timeline, refuse_repeated_times
 from granubench.datasets.spec import TableSpec
-from granubench.datasets.table import Table
-from granubench.datasets.times import read_times
 from granubench.datasets.trend import series_warnings
 from granubench.errors import UserError
+from granubench.tables.table import Table
+from granubench.tables.times import read_times
 
 
 def build(table: Table, spec: TableSpec, origin: dict[str, Any], train_rows: int | None = None) -> Dataset:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from granubench.datasets.identifiers import identifier_reason, is_called_identifier
-from granubench.datasets.limits import check_limit
-from granubench.datasets.numbers import DOUBTFUL_LABELS
 from granubench.datasets.recipe import Input, finite
 from granubench.datasets.spec import TableSpec
-from granubench.datasets.table import Table, could_hold_words
-from granubench.datasets.times import holds_dates
 from granubench.errors import UserError
+from granubench.tables.limits import check_limit
+from granubench.tables.numbers import DOUBTFUL_LABELS
+from granubench.tables.table import Table, could_hold_words
+from granubench.tables.times import holds_dates
 
 _MOST_NUMBERED_CLASSES = 20
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from granubench.datasets.table import Table
 from granubench.errors import UserError
+from granubench.tables.table import Table
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "sampleid", "patientid", "subjectid", "userid"}
 # These also occur in features ("body mass index"), so they count only beside values that fit.

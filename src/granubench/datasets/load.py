@@ -14,9 +14,9 @@ from granubench.datasets.catalogue import Entry, entry_named
 from granubench.datasets.dataset import Dataset
 from granubench.datasets.download import fetch, unpacked
 from granubench.datasets.spec import TableSpec
-from granubench.datasets.table import Table, read_table
 from granubench.errors import UserError
 from granubench.files import sha256
+from granubench.tables.table import Table, read_table
 
 
 def load_table(spec: TableSpec, path: Path) -> Dataset:

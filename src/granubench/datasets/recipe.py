@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
-from granubench.datasets.limits import check_shape
-from granubench.datasets.numbers import MISSING_LABELS, looks_numeric
 from granubench.datasets.series import Timeline, refuse_repeated_times
-from granubench.datasets.table import Table, read_table
-from granubench.datasets.times import read_times
 from granubench.errors import UserError
+from granubench.tables.limits import check_shape
+from granubench.tables.numbers import MISSING_LABELS, looks_numeric
+from granubench.tables.table import Table, read_table
+from granubench.tables.times import read_times
 
 
 class Input(BaseModel):

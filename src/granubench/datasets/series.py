@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from granubench.datasets.table import Table
+from granubench.tables.table import Table
 
 # Calendar months, clock changes and a logger's jitter stay within this share of a step. A lost row does not.
 _STEP_TOLERANCE = 0.25

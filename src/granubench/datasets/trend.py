@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from granubench.datasets.columns import Roles
-from granubench.datasets.table import Table
-from granubench.datasets.times import holds_dates, read_times
 from granubench.errors import UserError
+from granubench.tables.table import Table
+from granubench.tables.times import holds_dates, read_times
 
 _CALLED_DATE = re.compile(r"date|year|timestamp", re.IGNORECASE)
 _FEWEST_DATES = 12

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from granubench.datasets.table import Table
 from granubench.errors import UserError, unknown
 from granubench.files import slug
 from granubench.report.directions import direction_of, known_direction
@@ -24,6 +23,7 @@ from granubench.stats.experiment import (
 )
 from granubench.stats.verdicts import listed
 from granubench.study.metric_names import DEFAULT_METRIC, METRICS
+from granubench.tables.table import Table
 
 
 @dataclass(frozen=True)

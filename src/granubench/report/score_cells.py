@@ -10,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.datasets.formats import read_grid
-from granubench.datasets.grid import Grid
-from granubench.datasets.numbers import is_text, looks_numeric
-from granubench.datasets.table import Advice, Table
 from granubench.errors import UserError
 from granubench.stats.verdicts import listed
+from granubench.tables.formats import read_grid
+from granubench.tables.grid import Grid
+from granubench.tables.numbers import is_text, looks_numeric
+from granubench.tables.table import Advice, Table
 
 # What papers print around a score: 95.3%, 95.3 ± 1.2, 95.3 (2), **95.3**, 95.3†.
 _AFTER_SCORE = r"(\d)[\s\x{a0}%*†‡•◦]*((±|\+/?-|\(|\[).*)?$"

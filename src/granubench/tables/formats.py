@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-from granubench.datasets.grid import Declared, Grid, folded, grid_of, without_blanks
-from granubench.datasets.limits import check_limit, check_shape
-from granubench.datasets.numbers import looks_numeric
-from granubench.datasets.text_formats import read_text
 from granubench.errors import UserError, unknown
+from granubench.tables.grid import Declared, Grid, folded, grid_of, without_blanks
+from granubench.tables.limits import check_limit, check_shape
+from granubench.tables.numbers import looks_numeric
+from granubench.tables.text_formats import read_text
 
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _COMPRESSED_MAGIC = (b"\x1f\x8b", b"\x1f\x9d", b"\xfd7zX", b"7z\xbc\xaf")

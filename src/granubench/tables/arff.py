@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from granubench.datasets.grid import Declared, Grid, folded, grid_of
-from granubench.datasets.limits import check_limit
 from granubench.errors import UserError
+from granubench.tables.grid import Declared, Grid, folded, grid_of
+from granubench.tables.limits import check_limit
 
 Lines = Iterator[tuple[int, str]]
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
-from granubench.datasets import numbers
-from granubench.datasets.table import Table
 from granubench.errors import UserError
+from granubench.tables import numbers
+from granubench.tables.table import Table
 
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = rf"^(\d{{4}}-\d\d($|-)|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}($|[ T])|(\d\d?[- ])?{_MONTH}[a-z]*[-. ]+\d)"

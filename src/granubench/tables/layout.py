@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.datasets.grid import Grid, folded, tidy
-from granubench.datasets.numbers import MISSING_NUMBERS, looks_numeric
 from granubench.errors import UserError
+from granubench.tables.grid import Grid, folded, tidy
+from granubench.tables.numbers import MISSING_NUMBERS, looks_numeric
 
 _SAMPLE_ROWS = 120
 # A wide table shows its layout in fewer rows.
