@@ -64,7 +64,7 @@ def test_the_paragraph_says_what_ran(tmp_path):
         "hen+own searched the widths by the optimiser mine.Search.",
         "hen+ga searched the weights by a real-coded genetic algorithm",
         "sofpnn+ga searched the node structures by a bit-string genetic algorithm",
-        "unequal: each search had 300 evaluations (rbfn+de_pinv), 30,000 evaluations (hen+ga, hen+own) and "
+        "unequal: 300 evaluations (rbfn+de_pinv), 30,000 evaluations (hen+ga, hen+own) and "
         "3,000 evaluations a layer (sofpnn+ga)",
         "in all were 28 to 46 for hen+auto and 6,000 to 9,000 for sofpnn+ga.",
         "We tuned knn for the pooled accuracy in 3 inner folds of at most 2,000 rows",

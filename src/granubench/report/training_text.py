@@ -156,8 +156,8 @@ def _budgets(experiment: Experiment, methods: Methods) -> Iterator[str]:
     budgets = _grouped((name, _budget(about)) for name, about in methods.items())
     if budgets:
         amounts = [f"{budget} ({', '.join(names)})" for budget, names in budgets.items()]
-        unequal = "The budgets were unequal: each" if len(budgets) > 1 else "Each"
-        yield f"{unequal} search had {listed(amounts)}, any first population included."
+        opening = "The search budgets were unequal:" if len(budgets) > 1 else "The search budget was"
+        yield f"{opening} {listed(amounts)}, any first population included."
     if any(_optimizer(about) in ("gd", "lbfgs") for about in methods.values()):
         yield "A loss with its gradient counted as two evaluations."
     counts = pd.concat([experiment.rows(dataset, "evaluations") for dataset in experiment.datasets])
