@@ -121,7 +121,7 @@ def fit_predictor(
         estimator.fit(inputs_of(method, dataset, encoder, rows), y, **extras)
     for warning in caught:
         if method["estimator"] or "sklearn" not in Path(warning.filename).parts:
-            warnings.showwarning(warning.message, warning.category, warning.filename, warning.lineno)
+            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
     # By name, since other libraries than scikit-learn have a class of their own.
     kinds = {kind.__name__ for warning in caught for kind in warning.category.__mro__}
     evaluations = int(getattr(estimator, "n_evaluations_", 0))
