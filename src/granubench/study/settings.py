@@ -80,9 +80,13 @@ def _stored_defaults(class_path: str, layout: Layout) -> dict[str, Any]:
     """Importing scikit-learn or Numba would slow every start of a study, so each class is asked once."""
     code = own_code(class_path).digest if class_path.startswith("granubench.") else version("scikit-learn")
     path = layout.work / "defaults" / f"{digest(class_path, code)}.json"
-    if not path.exists():
-        write_json(path, _defaults(class_path))
-    return read_json(path)
+    if path.exists():
+        return read_json(path)
+    defaults = _defaults(class_path)
+    # Checking a study makes no results folder.
+    if layout.work.exists():
+        write_json(path, defaults)
+    return defaults
 
 
 def _plain(value: Any) -> Any:
