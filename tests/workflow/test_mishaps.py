@@ -7,8 +7,6 @@ import pandas as pd
 from commands import ROOT, TO_SCORES, call, collected, fit_files, granubench, run, scores, write_study
 from misbehaving import MODELS, behaving
 
-from granubench import Results
-
 
 def kept(results):
     """All that a user keeps."""
@@ -57,9 +55,9 @@ def test_finished_results_outlast_every_mishap(tmp_path):
 
     (results / "tables").unlink()
     run(tmp_path)
-    shutil.rmtree(results / "figures")
-    assert "Nothing to be done" not in run(tmp_path)
     assert kept(results).keys() == good.keys()
+    shutil.rmtree(results / "figures")
+    assert ["report", "1"] in [line.split() for line in run(tmp_path, "--dry-run").splitlines()]
 
 
 def test_a_retry_trains_only_the_failed_fits(tmp_path):
@@ -69,7 +67,7 @@ def test_a_retry_trains_only_the_failed_fits(tmp_path):
     stored = fit_files(tmp_path)
     assert "retrain" in run(tmp_path, "--retry-failed", "--dry-run")
     assert fit_files(tmp_path) == stored and collected(tmp_path).failures.will_retry.tolist() == [False]
-    snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2"]
+    snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2", *TO_SCORES]
     call(tmp_path, *snakemake, "--configfile", "study.yaml", "--config", "retry_failed=true")
-    assert Results(tmp_path / "results/s").failures.empty
+    assert collected(tmp_path).failures.empty
     assert [(tmp_path / f"fits-{way}").stat().st_size for way in ("well", "raises once")] == [2, 3]
