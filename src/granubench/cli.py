@@ -208,6 +208,8 @@ def fit(
     print(
         f"Held-out {score['metric']} in the study: {score['text']}" if score else "It has no held-out score."
     )
+    if score and "uncorrected" in score:
+        print(f"That allows for the luck of being the best method. Its own mean was {score['uncorrected']}.")
     print(f"Model: {out}\nPage:  {page}")
     if model_file.needs_pickle(model.predictor.estimator):
         print("This estimator is not ours, so it is stored as a pickle: predict needs --trust.")

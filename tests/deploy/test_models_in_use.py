@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from commands import TO_SCORES, call, granubench, run, scores, write_study
+from commands import call, granubench, run, scores, write_study
 from sklearn.datasets import load_iris
 
 from granubench import load
@@ -167,7 +167,7 @@ def test_check_fit_and_predict_commands(tmp_path):
     for expected in ("classification", "virginica: 50", "4 fits", "out of reach", "Rough estimate", "Memory"):
         assert expected in preview
     assert not (tmp_path / "results").exists()
-    run(tmp_path, *TO_SCORES)
+    run(tmp_path)
     held_out = scores(tmp_path).query("method == 'hen+pinv' and metric == 'accuracy'").value.mean()
     assert "Fitted hen+pinv on all 150 rows" in granubench(
         tmp_path, "fit", "study.yaml", "--dataset", "p", "--out", "m.model"

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from granubench.files import write_json
+from granubench.metrics.held_out import fold_scores
+from granubench.metrics.registry import METRICS
 from granubench.results import FAILURE_COLUMNS, FORMAT_VERSION, SCORE_COLUMNS, Results
 from granubench.stats.analysis import Analysis
 from granubench.stats.experiment import experiments_of
@@ -14,7 +16,7 @@ HOSTILE = "a_b & 50% <b>#1</b>"
 
 class Study:
     def __init__(self, folder):
-        self.folder, self.scores, self.failures = folder, [], []
+        self.folder, self.scores, self.failures, self.fits = folder, [], [], {}
         self.provenance = {
             **{
                 "format_version": FORMAT_VERSION,
@@ -97,6 +99,7 @@ class Study:
                     spent = np.geomspace(10, 30_000, 20).round()
                     curve = np.array([spent, 1 - skill + spent ** -random.uniform(0.3, 0.4)])
                     arrays = {"test_truth": truth, "test_prediction": guess, "curve": curve}
+                    arrays["test_rows"] = 150 * fold + np.arange(150)
                     fits.append(
                         Fit(seed, fold, arrays=arrays, info={"chosen": {"C": 10**seed}} if place == 1 else {})
                     )
@@ -104,6 +107,26 @@ class Study:
                     metrics |= {"loss": curve[1, -1], "cpu_seconds": 0.01 * 1.4**place}
                     self.score(name, dataset, method, seed, fold, metrics)
                 self.store(name, dataset, method, fits)
+        return design
+
+    def cross_validated(self, name, truth, guesses, folds=5, dataset="d", groups=None, **settings):
+        """`guesses[method]` has each row's prediction, and a row for each seed."""
+        seeds = len(next(iter(guesses.values())))
+        design = self.design(name, [dataset], guesses, seeds=seeds, **settings)
+        for method, by_seed in guesses.items():
+            for seed, guess in enumerate(by_seed):
+                dealt = (
+                    np.argsort(np.lexsort([np.random.default_rng(seed).random(len(truth)), truth])) % folds
+                )
+                for fold in range(folds):
+                    rows = np.flatnonzero(dealt == fold)
+                    arrays = {"test_rows": rows, "test_truth": truth[rows], "test_prediction": guess[rows]}
+                    arrays |= {} if groups is None else {"test_group": groups[rows]}
+                    self.fits.setdefault((name, method), []).append(fit := Fit(seed, fold, arrays=arrays))
+                    (value,) = fold_scores(METRICS[design["metric"]], [fit])
+                    sizes = len(truth) - len(rows), len(rows)
+                    self.score(name, dataset, method, seed, fold, {design["metric"]: value}, sizes=sizes)
+            self.store(name, dataset, method, self.fits[name, method])
         return design
 
     def series(self, name, truth, forecasts, horizon=1, folds=1, **settings):
@@ -132,7 +155,7 @@ class Study:
                         "train_mse": mse / 30,
                     }
                     metrics |= {"r2": 1 - mse / truth[rows].var(), "cpu_seconds": 1.0}
-                    self.score(name, "furnace", method, seed, fold, metrics)
+                    self.score(name, "furnace", method, seed, fold, metrics, sizes=(100, len(rows)))
             self.store(name, "furnace", method, fits)
         return design
 

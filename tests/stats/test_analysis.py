@@ -31,14 +31,12 @@ def test_a_series_is_tested_on_its_forecasts(study, folds, metric):
     # Ten identical seeds would make any gap look certain.
     study.series("e", truth, {"a": [a] * 10, "b": [b] * 10}, folds=folds, metric=metric)
     analysis = study.analyses()["e"]
-    row, power = analysis.pair("furnace", "a", "b"), 1 if metric == "mae" else 2
+    row, means = analysis.pair("furnace", "a", "b"), analysis.means.loc["furnace"]
     assert (row["test"], row["n"]) == ("diebold_mariano", 100)
-    assert row["p"] == approx(stats.ttest_rel(abs(a - truth) ** power, abs(b - truth) ** power).pvalue)
-    if folds == 1:
-        assert row["difference"] == approx(
-            analysis.means.at["furnace", "a"] - analysis.means.at["furnace", "b"]
-        )
-    assert "only the optimiser's variation" in sentences(analysis)
+    assert row["difference"] == approx(means["a"] - means["b"])
+    study.series("once", truth, {"a": [a], "b": [b]}, folds=folds, metric=metric)
+    assert row["p"] == approx(study.analyses()["once"].pair("furnace", "a", "b")["p"])
+    assert "With one seed" not in sentences(analysis)
 
 
 def test_a_series_whose_forecasts_are_gone_is_not_tested(study):
@@ -56,7 +54,10 @@ def test_writers_are_the_units(study):
     analysis = study.analyses()["e"]
     row = analysis.pair("svc", "a", "b")
     assert (row["test"], row["n"]) == ("paired_t", 12)
-    assert row["p"] == approx(stats.ttest_rel(*errors.mean(axis=1)).pvalue)
+    gaps = errors[0] - errors[1]
+    assert row["statistic"] == approx(
+        gaps.mean() / np.hypot(stats.sem(gaps.mean(0)), stats.sem(gaps.mean(1)))
+    )
     groups = verification_by_writers(analysis.experiment).query("method == 'a'")
     assert list(groups["mean"]) == approx(
         [errors[0, :, :2].mean(), errors[0, :, 2:].mean(), errors[0].mean()]

@@ -35,10 +35,12 @@ def analyses(tmp_path_factory):
     [
         ("large", {"beats": "poor"}, "supported"),
         ("large", {"loses_to": "poor"}, "contradicted"),
-        ("large", {"beats": "twin"}, "contradicted"),
+        ("large", {"beats": "twin"}, "negligible"),
         ("large", {"beats": "erratic"}, "not decidable"),
         ("large", {"beats": ["poor", "erratic"]}, "not decidable"),
-        ("large", {"beats": ["poor", "twin"]}, "contradicted"),
+        ("large", {"beats": ["poor", "twin"]}, "mixed"),
+        ("large", {"beats": ["twin", "erratic"]}, "not decidable"),
+        ("large", {"loses_to": ["poor", "erratic"]}, "contradicted"),
         ("large", {"method": "poor", "worst": True}, "supported"),
         ("large", {"method": "poor", "loses_to": ["good", "twin"]}, "supported"),
         ("large", {"worst": True}, "contradicted"),
@@ -57,7 +59,7 @@ def analyses(tmp_path_factory):
         ("skipped", {"beats": "poor"}, "not run"),
         ("series", {"beats_quoted": {"old": 0.5, "older": 0.7}, "datasets": "furnace"}, "supported"),
         ("series", {"beats_quoted": {"old": 0.17}, "datasets": "furnace"}, "not decidable"),
-        ("series", {"beats_quoted": {"old": 0.5, "new": 0.05}, "datasets": "furnace"}, "contradicted"),
+        ("series", {"beats_quoted": {"old": 0.5, "new": 0.05}, "datasets": "furnace"}, "mixed"),
     ],
 )
 def test_verdicts(analyses, experiment, claim, verdict):
@@ -65,6 +67,33 @@ def test_verdicts(analyses, experiment, claim, verdict):
     rows = audit({"claims": [declared.model_dump()]}, analyses)
     assert list(rows.query("kind == 'claim'").verdict) == [verdict]
     assert rows.evidence.str.len().min() > 10
+
+
+def test_each_dataset_is_not_a_fresh_chance_to_contradict(tmp_path):
+    study, wobble = Study(tmp_path), np.tile([-0.03, 0.03], 10)
+    study.given(
+        "e", {f"d{i}": {"a": 0.8 + wobble, "b": np.full(20, 0.8 + 0.03 * (i == 0))} for i in range(20)}
+    )
+    analyses = study.analyses()
+    assert analyses["e"].verdict("d0", "a", "b") == "b_better"
+    for datasets, verdict in ((["d0"], "contradicted"), ([f"d{i}" for i in range(20)], "not decidable")):
+        claim = Claim(text="x", experiment="e", method="a", beats="b", datasets=datasets)
+        assert audit({"claims": [claim.model_dump()]}, analyses).verdict[0] == verdict
+
+
+def test_a_small_true_gain_is_never_contradicted(tmp_path):
+    study, random, truth = Study(tmp_path), np.random.default_rng(0), np.arange(5000) % 2
+    for draw in range(12):
+        luck = random.random(5000)
+        # Both miss a tenth of the rows. Of the others, b alone misses 1% and a alone 0.6%.
+        a, b = truth ^ (luck < 0.106), truth ^ ((luck < 0.1) | (luck > 0.99))
+        study.cross_validated(f"e{draw}", truth, {"a": [a] * 2, "b": [b] * 2})
+    claims = [
+        Claim(text="x", experiment=f"e{draw}", method="a", beats="b").model_dump() for draw in range(12)
+    ]
+    found = set(audit({"claims": claims}, study.analyses()).verdict)
+    assert "negligible" in found
+    assert "contradicted" not in found
 
 
 def test_published_figures_stand_beside_each_arm(analyses):

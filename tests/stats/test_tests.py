@@ -12,7 +12,7 @@ from granubench.results import SCORE_COLUMNS
 from granubench.stats.comparisons import across_datasets
 from granubench.stats.experiment import Experiment, Measure
 from granubench.stats.factors import crossed_grid, shares_of_spread
-from granubench.stats.paired import corrected_mean, diebold_mariano, differences, holm
+from granubench.stats.paired import corrected_mean, differences, holm, series_mean, with_seeds
 from granubench.stats.power import too_small
 from granubench.stats.ranks import bayesian_signed_rank, friedman, rank_rows, undivided_spans, wilcoxon
 
@@ -78,18 +78,22 @@ def test_a_blown_up_model_does_not_overflow():
     assert corrected_mean(np.array([1e300, 0, 0, 0])).p == approx(stats.ttest_1samp([1, 0, 0, 0], 0).pvalue)
 
 
-def test_diebold_mariano_one_step_ahead_is_students():
-    values = np.random.default_rng(0).normal(0.1, 1, 50)
-    assert diebold_mariano(values, 1).p == approx(stats.ttest_1samp(values, 0).pvalue)
+def test_a_series_mean_by_the_cosine_formula():
+    values, t, waves = np.random.default_rng(0).normal(0.1, 1, 150), np.arange(1, 151), np.arange(1, 12)
+    amplitudes = np.sqrt(2 / 150) * np.cos(np.pi * waves[:, None] * (t - 0.5) / 150) @ values
+    assert series_mean(values)[:3] == approx((values.mean(), np.sqrt(np.mean(amplitudes**2) / 150), 11))
 
 
-def test_diebold_mariano_allows_for_overlapping_forecasts():
-    noise = np.random.default_rng(0).normal(size=(1000, 203))
-    overlapping = sum(noise[:, lag : lag + 200] for lag in range(4))
-    rate = {h: np.mean([diebold_mariano(row, h).p <= 0.05 for row in overlapping]) for h in (1, 4)}
-    assert rate[1] > 0.25
-    assert rate[4] == approx(0.05, abs=0.025)
-    assert diebold_mariano(np.tile([1.0, -0.9], 20), 2).error > 0
+def test_too_few_forecasts_are_not_tested():
+    assert [np.isnan(series_mean(np.arange(float(rows))).error) for rows in (11, 12)] == [True, False]
+    assert np.isnan(series_mean(np.arange(40.0), horizon=12).error)
+
+
+def test_many_seeds_give_welchs_test():
+    random = np.random.default_rng(0)
+    rows, seeds = random.normal(0.5, 1, 12), random.normal(0, 1, 30)
+    estimate = with_seeds(corrected_mean(rows), seeds)
+    assert estimate.p == approx(stats.ttest_ind(rows, seeds - seeds.mean(), equal_var=False).pvalue, rel=1e-3)
 
 
 def test_floating_point_noise_is_no_difference():

@@ -109,8 +109,8 @@ def test_encoding_is_learned_from_the_training_rows():
     X = np.array([[1, 0], [np.nan, 1], [5, 1], [1000, 2], [np.nan, np.nan]])
     data = Dataset("regression", X, np.zeros(5), ["size", "colour"], "y", categories={"colour": list("rgb")})
     encoder = Encoder.fit(data, np.arange(3))
-    assert encoder.names == ["size", "colour = r", "colour = g"]
-    assert encoder.transform(X[3:]).tolist() == [[1000, 0, 0], [3, 0, 1]]
+    assert encoder.names == ["size", "colour = r", "colour = g", "size is blank"]
+    assert encoder.transform(X[3:]).tolist() == [[1000, 0, 0, 0], [3, 0, 1, 1]]
 
 
 @pytest.mark.parametrize("chosen", EVERY_KIND, ids=NAMES)

@@ -1,6 +1,6 @@
 # Regenerates the results of two papers, and audits their claims: snakemake --cores 16 papers
 #
-#   Hanmandlu, Shivansh and Vasikarla (2019), J. Modern Physics 10, doi:10.4236/jmp.2019.1013100
+#   Hanmandlu, Shivansh and Vasikarla (2019), J. Modern Physics 10, 1505–1521, doi:10.4236/jmp.2019.1013100
 #   Park, Oh and Ahn (2005), "A new architecture of genetically optimized self-organizing fuzzy polynomial
 #   neural networks by means of information granulation"
 #

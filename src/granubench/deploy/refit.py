@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from granubench.datasets.dataset import Dataset
@@ -13,6 +14,7 @@ from granubench.errors import UserError, unknown
 from granubench.files import slug
 from granubench.results import Results
 from granubench.stats.experiment import experiments_of
+from granubench.stats.selection import score_of_choosing
 from granubench.study import sources
 from granubench.study.code_digest import version
 from granubench.study.design import Design
@@ -91,7 +93,10 @@ def _experiment(design: Design, dataset: str, method: str | None, name: str | No
 
 
 def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[str, Any]]:
-    """Best first, the leak-free scores of the study as it stands now. A failed method's is empty."""
+    """Best first, the leak-free scores of the study as it stands now. A failed method's is empty.
+
+    The best one's is corrected for having been chosen.
+    """
     layout, planned = Layout(design["name"]), make_plan(design)["experiments"][name]
     if planned["optimistic"] or not (layout.results / "provenance.json").exists():
         return {}
@@ -100,7 +105,8 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
         return {}
     if any(experiment.design[key] != planned[key] for key in ("metric", "seeds")):
         return {}
-    means, measure = experiment.by_split(dataset).mean(), experiment.measure
+    sample, measure = experiment.sample(dataset), experiment.measure
+    means = pd.Series({method: sample.mean(method) for method in experiment.design["methods"]})
     stored = experiment.design["fits"][dataset]
     scores: dict[str, dict[str, Any]] = {}
     for method, mean in means.sort_values(ascending=not measure.higher_is_better, kind="stable").items():
@@ -109,6 +115,11 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
             scores[method] = {}
         elif files == list(map(layout.fits, planned["fits"][dataset].get(method, []))) and np.isfinite(mean):
             scores[method] = {"metric": measure.label, "value": float(mean), "text": measure.text(mean)}
+    if len(ranking := [method for method, score in scores.items() if score]) > 1:
+        fair = score_of_choosing(sample, ranking, measure.sign)
+        if np.isfinite(fair):
+            best = scores[ranking[0]]
+            best |= {"value": float(fair), "text": measure.text(fair), "uncorrected": best["text"]}
     return scores
 
 

@@ -9,6 +9,7 @@ from rich.table import Column, Table
 from threadpoolctl import threadpool_limits
 
 from granubench.datasets.dataset import Dataset
+from granubench.datasets.overlap import related
 from granubench.errors import UserError
 from granubench.jobs import resources
 from granubench.jobs.train import load_code
@@ -57,12 +58,15 @@ def _card(dataset: Dataset) -> Table:
     shown = {
         key: value for key, value in dataset.card.items() if key not in ("licence", "citation", "sha256")
     }
+    warnings = shown.pop("warnings", [])
     for key, value in (shown | {"features_used": dataset.features}).items():
         if isinstance(value, dict):
             value = [f"{name}: {item}" for name, item in value.items()]
         if isinstance(value, list):
             value = ", ".join(map(str, value[:30])) + (f" and {len(value) - 30} more" if value[30:] else "")
         table.add_row(key.replace("_", " "), str(value) or "none")
+    for warning in warnings:
+        table.add_row("warning", warning, style="yellow")
     return table
 
 
@@ -111,7 +115,11 @@ def _preview_experiment(
         table.add_row(method_name, f"{fits_each:,}", _duration(total) if known else "unknown")
     console.print(table)
     console.print(f"  {fits_each * len(experiment['methods']):,} fits, compared by {experiment['metric']}.")
-    design = len(experiment["datasets"]), len(experiment["methods"]), bool(experiment["control"])
+    about = {
+        name: sources.facts(one, plan["datasets"][experiment["datasets"][name]]) for name, one in data.items()
+    }
+    copies = len(about) - len(related({name: facts["shown"] for name, facts in about.items()}))
+    design = len(experiment["datasets"]) - copies, len(experiment["methods"]), bool(experiment["control"])
     if not experiment["optimistic"] and (warning := too_small(*design, experiment["alpha"])):
         console.print(f"  {warning} Each dataset still gets its own tests.")
     for problem in problems:

@@ -17,7 +17,7 @@ from granubench.jobs import internals, resources
 from granubench.jobs.lifetime import RUN_VARIABLE
 from granubench.jobs.request import Request, read_request
 from granubench.models.registry import FAMILIES
-from granubench.study import damage
+from granubench.study import damage, sources
 from granubench.study.code_digest import own_code
 from granubench.study.design import read_design
 from granubench.study.layout import Layout
@@ -142,6 +142,7 @@ class Run:
             if self.plan["fits"]:
                 claim(self.layout, self.request.study)
             write_json(Path(self.plan_file), self.plan)
+            sources.hand_over(self.plan["datasets"].values())
             for key in self.damaged_fits:
                 self.layout.fits(key).unlink(missing_ok=True)
         except (UserError, OSError) as error:

@@ -29,7 +29,7 @@ def prepare(plan: Plan, key: str) -> None:
     if "path" in source and sources.content_hash(Path(source["path"])) != source["sha256"]:
         raise UserError(f"{Path(source['path']).name} changed after this run began; run the study again")
     dataset.save(layout.dataset(key))
-    write_facts(layout.facts(key), sources.facts(dataset))
+    write_facts(layout.facts(key), sources.facts(dataset, source))
 
 
 def granulate(plan: Plan, key: str) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from granubench.report.table import Cell, Table
-from granubench.report.tables import INTERVALS, with_interval
-from granubench.stats.audit import CONTRADICTED, NOT_RUN, SUPPORTED
+from granubench.report.tables import with_interval
+from granubench.stats.audit import NOT_RUN, UNDECIDED
 from granubench.stats.experiment import Measure
-from granubench.stats.verdicts import p_number
+from granubench.stats.samples import SAMPLES
+from granubench.stats.wording import p_number
 
 
 def claim_tables(audit: pd.DataFrame) -> Iterator[Table]:
@@ -27,15 +28,16 @@ def _verdicts(claims: pd.DataFrame) -> Table:
         [
             str(row.number),
             row.claim + (f" ({row.source})" if row.source else ""),
-            Cell(row.verdict, bold=row.verdict in (SUPPORTED, CONTRADICTED)),
+            Cell(row.verdict, bold=row.verdict not in (UNDECIDED, NOT_RUN)),
             row.evidence + (f" Our reading: {row.note}" if row.note else ""),
         ]
         for row in claims.itertuples()
     ]
     caption = (
-        "A claim is supported if every adjusted test that it rests on favours it. It is contradicted if any "
-        "favours the other side or finds the two practically equivalent. Otherwise it is not decidable on "
-        "this evidence."
+        "Supported: every test that the claim rests on is significant in its favour. Contradicted: a test is "
+        "significant the other way, and none supports it. Negligible: the methods are practically "
+        "equivalent. Mixed: some tests support it, and others contradict it or find the gap negligible. "
+        "Otherwise it is not decidable on this evidence."
     )
     data = claims[["number", "claim", "source", "experiment", "verdict", "evidence", "note"]]
     return Table("claim_verdicts", "Claims", caption, ["no.", "claim", "verdict", "evidence"], rows, data)
@@ -97,7 +99,11 @@ def _arm_text(label: str, arm: pd.DataFrame) -> str:
     protocol = f", {first['protocol']}" if isinstance(first["protocol"], str) else ""
     method = f", method {first['our_method']}" if (arm["our_method"] != arm["method"]).any() else ""
     kinds = arm.dropna(subset="half_width")["over"].unique()
-    interval = f"; its interval is {' or '.join(INTERVALS[kind] for kind in kinds)}" if len(kinds) else ""
+    interval = (
+        f"; its interval is {' or '.join(SAMPLES[kind].interval_text for kind in kinds)}"
+        if len(kinds)
+        else ""
+    )
     return f"“{label}” is the experiment {first['experiment']}{protocol}{method}{interval}."
 
 

@@ -21,7 +21,7 @@ from granubench.stats.experiment import (
     Measure,
     experiments_of,
 )
-from granubench.stats.verdicts import listed
+from granubench.stats.wording import listed
 from granubench.study.metric_names import DEFAULT_METRIC, METRICS
 from granubench.tables.table import Table
 

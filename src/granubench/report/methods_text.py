@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from granubench.report.training_text import WORKS, training_sentences
-from granubench.stats.analysis import Analysis
+from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.experiment import Experiment
-from granubench.stats.verdicts import listed, rope_text
+from granubench.stats.wording import few, listed, rope_text
 
+_MOST_NAMED = 30
 _PROTOCOLS = {
     "cv": "cross-validation",
     "holdout": "a hold-out split",
@@ -16,23 +17,22 @@ _PROTOCOLS = {
     "svc2004": "the SVC2004 protocol (Yeung et al. 2004), with verifiers trained on other writers only",
     "per_writer": "cross-validation within each writer, an easier task since forgeries are seen in training",
 }
-_TESTS = {
-    "splits": "the corrected resampled t-test (Nadeau and Bengio 2003)",
-    "writers": "a paired t-test over writers, after averaging over seeds and folds",
-    "forecasts": "the Diebold-Mariano test on the losses of the forecasts, averaged over seeds (Diebold and "
-    "Mariano 1995; Harvey et al. 1997)",
-}
 _WORKS = {
+    "Agresti and Min 2005": "Agresti and Min (2005). Simple improved confidence intervals for comparing "
+    "matched proportions. Statistics in Medicine 24(5), 729–740.",
+    "Forman and Scholz 2010": "Forman and Scholz (2010). Apples-to-apples in cross-validation studies: "
+    "pitfalls in classifier performance measurement. ACM SIGKDD Explorations Newsletter 12(1), 49–57.",
+    "Lazarus et al. 2018": "Lazarus, Lewis, Stock and Watson (2018). HAR inference: recommendations for "
+    "practice. Journal of Business and Economic Statistics 36(4), 541–559.",
     "Benavoli et al. 2017": "Benavoli, Corani, Demšar and Zaffalon (2017). Time for a change: a tutorial for "
-    "comparing multiple classifiers through Bayesian analysis. JMLR 18(77).",
+    "comparing multiple classifiers through Bayesian analysis. JMLR 18(77), 1–36.",
     "Demšar 2006": "Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7, "
     "1–30.",
     "Diebold and Mariano 1995": "Diebold and Mariano (1995). Comparing predictive accuracy. Journal of "
     "Business and Economic Statistics 13(3), 253–263.",
     "Hanmandlu et al. 2019": "Hanmandlu, Shivansh and Vasikarla (2019). Design of Hanman entropy network "
-    "from radial basis function network. doi:10.4236/jmp.2019.1013100.",
-    "Harvey et al. 1997": "Harvey, Leybourne and Newbold (1997). Testing the equality of prediction mean "
-    "squared errors. International Journal of Forecasting 13(2), 281–291.",
+    "from radial basis function network. Journal of Modern Physics 10, 1505–1521. "
+    "doi:10.4236/jmp.2019.1013100.",
     "Holm 1979": "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
     "of Statistics 6(2), 65–70.",
     "Nadeau and Bengio 2003": "Nadeau and Bengio (2003). Inference for the generalization error. Machine "
@@ -69,9 +69,10 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _design(experiment: Experiment) -> list[str]:
+    named = f" ({', '.join(experiment.datasets)})" * (len(experiment.datasets) <= _MOST_NAMED)
     sentences = [
         f"We scored {_counted(len(experiment.methods), 'method')} by {experiment.measure.label} on "
-        f"{_counted(len(experiment.datasets), 'dataset')} ({', '.join(experiment.datasets)})."
+        f"{_counted(len(experiment.datasets), 'dataset')}{named}."
     ]
     if failed := [name for name in experiment.design["methods"] if name not in experiment.methods]:
         sentences.append(
@@ -92,29 +93,34 @@ def _design(experiment: Experiment) -> list[str]:
 
 def _statistics(analysis: Analysis) -> list[str]:
     experiment = analysis.experiment
-    samplings = {experiment.sampling(dataset) for dataset in experiment.datasets}
+    tested = dict.fromkeys(row["dataset"] for row in analysis.comparisons if row["test"] != "none")
+    samples = {name: experiment.sample(name) for name in tested if name != ACROSS}
     sentences = []
-    if tests := [text for sampling, text in _TESTS.items() if sampling in samplings]:
+    for text in dict.fromkeys(sample.test_text for sample in samples.values()):
+        names = [name for name, sample in samples.items() if sample.test_text == text]
+        where = "each dataset" if names == experiment.datasets else few(names)
         sentences.append(
-            f"On each dataset we compared methods by {' or, for a series, '.join(tests)}, and by its "
-            "Bayesian counterpart (Benavoli et al. 2017)."
+            f"On {where} we compared methods by {text}, and by its Bayesian counterpart "
+            "(Benavoli et al. 2017)."
         )
+        sentences += dict.fromkeys(remark for name in names for remark in samples[name].remarks())
     if analysis.out_of_reach:
         sentences.append("The datasets were too few for a significant difference across them.")
     elif analysis.ranking:
+        related = len(analysis.sources) < len(experiment.datasets)
         sentences.append(
             f"Across datasets we took one {'log ' * experiment.measure.relative}mean score for each method "
-            f"and dataset, and used the Friedman test ({analysis.ranking.friedman.how} p), two-sided "
-            "Wilcoxon signed-rank tests with zeros dropped (Demšar 2006), and the Bayesian signed-rank test "
-            "(Benavoli et al. 2017)."
+            f"and dataset{', counting those that share rows or a source as one' * related}, and used the "
+            f"Friedman test ({analysis.ranking.friedman.how} p), two-sided Wilcoxon signed-rank tests with "
+            "zeros dropped (Demšar 2006), and the Bayesian signed-rank test (Benavoli et al. 2017)."
         )
-    family = (
-        "over all pairs" if experiment.control is None else f"over the comparisons with {experiment.control}"
-    )
-    sentences.append(
-        f"The p-values were adjusted {family} (Holm 1979) and judged at α = {experiment.alpha:g}. The region "
-        f"of practical equivalence was ± {rope_text(experiment)}."
-    )
-    if analysis.summary["failed"].any():
+    if tested:
+        control = experiment.control
+        family = "over all pairs" if control is None else f"over the comparisons with {control}"
+        sentences.append(
+            f"The p-values were adjusted {family} (Holm 1979) and judged at α = {experiment.alpha:g}. The "
+            f"region of practical equivalence was ± {rope_text(experiment)}."
+        )
+    if (analysis.summary["failed"] & analysis.summary["mean"].notna()).any():
         sentences.append("A fit that failed was scored as the trivial predictor.")
     return sentences

@@ -13,7 +13,7 @@ from granubench.report.tables import difference_text, tally_text, test_text
 from granubench.report.view import View
 from granubench.stats.analysis import ACROSS, SIGNIFICANT
 from granubench.stats.ranks import undivided_spans
-from granubench.stats.verdicts import p_number
+from granubench.stats.wording import p_number
 
 # The colour and legend of each verdict, and a sign for cells too small for numbers.
 _CELLS = {
@@ -66,7 +66,7 @@ def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         axes.text(x, y, labels[place], ha=side, va="center", fontsize=7, in_layout=False)
     for place, span in enumerate(spans):
         axes.plot(span, [0.1 + 0.07 * place] * 2, color="black", linewidth=2.4, solid_capstyle="round")
-    caption = f"Mean rank over {len(analysis.means)} datasets; 1 is best. "
+    caption = f"Mean rank over {len(analysis.sources)} datasets; 1 is best. "
     if analysis.out_of_reach:
         axes.text(
             (first + last) / 2, -0.3, "mean rank (too few datasets for a test)", ha="center", in_layout=False

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from granubench.errors import UserError
-from granubench.stats.verdicts import listed
+from granubench.stats.wording import listed
 from granubench.tables.formats import read_grid
 from granubench.tables.grid import Grid
 from granubench.tables.numbers import is_text, looks_numeric

@@ -14,15 +14,11 @@ from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.comparisons import Row, as_frame
 from granubench.stats.experiment import Experiment, Measure
 from granubench.stats.factors import Factors
+from granubench.stats.samples import SAMPLES
 from granubench.stats.stored import tuned_values
 from granubench.stats.summaries import over_datasets, spread_of, verification_by_writers
-from granubench.stats.verdicts import p_number, p_text, rope_text
+from granubench.stats.wording import p_number, p_text, rope_text
 
-INTERVALS = {
-    "splits": "corrected for overlapping training sets",
-    "writers": "over writers",
-    "seeds": "over seeds (the optimiser's variation only)",
-}
 _PAIR_HEADER = ["A", "B", "A − B", "win/tie/loss", "p", "Holm p", "P(A)", "P(ROPE)", "P(B)", "verdict"]
 _VERDICTS = {"a_better": "A is better", "b_better": "B is better", "out_of_reach": "too few datasets"}
 
@@ -41,7 +37,7 @@ def interval_text(analysis: Analysis) -> str:
     """Such as "95% interval over writers", or nothing where there is one score a cell."""
     kinds = analysis.summary.dropna(subset="half_width").groupby("over", sort=False)["dataset"].unique()
     ways = [
-        INTERVALS[kind] + (f" ({', '.join(names)})" if len(kinds) > 1 else "")
+        SAMPLES[kind].interval_text + (f" ({', '.join(names)})" if len(kinds) > 1 else "")
         for kind, names in kinds.items()
     ]
     return f"{100 * (1 - analysis.experiment.alpha):g}% interval {', or '.join(ways)}" if ways else ""
@@ -192,8 +188,8 @@ def _ranks(view: View) -> Table | None:
     data = data.rename_axis("method").reset_index()
     data = data.assign(**{f"friedman_{key}": value for key, value in test._asdict().items()})
     caption = (
-        f"Over {len(analysis.means)} datasets; 1 is best. Friedman χ² = {test.chi2:.2f} with ties corrected, "
-        f"{p_text(test.p)} ({test.how})."
+        f"Over {len(analysis.sources)} datasets; 1 is best. Friedman χ² = {test.chi2:.2f} with ties "
+        f"corrected, {p_text(test.p)} ({test.how})."
     )
     if analysis.out_of_reach:
         caption += " The datasets are too few to tell which pairs differ."
@@ -253,10 +249,9 @@ def test_text(analysis: Analysis) -> str:
     """Name the test behind the experiment's widest family of comparisons."""
     experiment = analysis.experiment
     if analysis.scope == ACROSS:
-        test = f"Wilcoxon signed-rank tests across {len(experiment.datasets)} datasets"
+        test = f"Wilcoxon signed-rank tests across {len(analysis.sources)} datasets"
     else:
-        names = {"writers": "Paired t-tests over writers", "forecasts": "Diebold-Mariano tests"}
-        test = f"{names.get(experiment.sampling(analysis.scope), 'Corrected t-tests')} on {analysis.scope}"
+        test = f"{experiment.sample(analysis.scope).test_title} on {analysis.scope}"
     family = "over all pairs" if experiment.control is None else f"against {experiment.control}"
     reach = f" {analysis.out_of_reach}" if analysis.scope == ACROSS and analysis.out_of_reach else ""
     return f"{test}, with Holm's correction {family}.{reach}"

@@ -11,7 +11,7 @@ import pandas as pd
 
 from granubench.models.registry import BASELINES, FAMILIES
 from granubench.stats.experiment import Experiment, Measure
-from granubench.stats.verdicts import listed
+from granubench.stats.wording import listed
 
 _FORMAT_1_BUDGET, _FORMAT_1_TUNING = 30_000, {"folds": 3, "most_rows": 2000}
 _MODELS = {

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from granubench.datasets.overlap import count_once, related
 from granubench.stats.comparisons import Row, across_datasets, goodness, on_dataset, turned_round
 from granubench.stats.experiment import Experiment
 from granubench.stats.factors import Factors, analyse_factors, crossed_grid
@@ -32,7 +33,7 @@ class Analysis:
         self.summary = summarise(experiment)
         means = self.summary.pivot(index="dataset", columns="method", values="mean")
         self.means = means.reindex(index=experiment.datasets, columns=experiment.methods).astype(float)
-        self.grid = crossed_grid(experiment.design["methods"])
+        self.grid = crossed_grid({name: experiment.design["methods"][name] for name in experiment.methods})
 
     @property
     def tested(self) -> bool:
@@ -46,8 +47,15 @@ class Analysis:
 
     @property
     def out_of_reach(self) -> str | None:
-        datasets, methods = self.means.shape
-        return too_small(datasets, methods, self.experiment.control is not None, self.experiment.alpha)
+        experiment = self.experiment
+        design = len(self.sources), len(experiment.methods), experiment.control is not None
+        return too_small(*design, experiment.alpha)
+
+    @cached_property
+    def sources(self) -> list[list[str]]:
+        """The datasets, with those that share rows or a source together. Each list counts as one dataset."""
+        about = self.experiment.design["datasets"]
+        return related({name: about[name] for name in self.experiment.datasets})
 
     @cached_property
     def comparisons(self) -> list[Row]:
@@ -75,7 +83,7 @@ class Analysis:
 
     @cached_property
     def ranking(self) -> Ranking | None:
-        if not self.tested or len(self.means) < 2:
+        if not self.tested or len(self.experiment.datasets) < 2:
             return None
         ranks = rank_rows(self._goodness)
         mean_ranks = ranks.mean().sort_index().sort_values(kind="stable")
@@ -93,7 +101,7 @@ class Analysis:
 
     @cached_property
     def _goodness(self) -> pd.DataFrame:
-        return goodness(self.means, self.experiment.measure)
+        return count_once(goodness(self.means, self.experiment.measure), self.sources)
 
     @cached_property
     def _best(self) -> dict[str, list[str]]:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from granubench.stats.analysis import ACROSS, Analysis
-from granubench.stats.comparisons import EQUIVALENT_FROM, Row, Sample, decide
+from granubench.stats.comparisons import DatasetTests, Row, decide
 from granubench.stats.experiment import Experiment, Measure
 from granubench.stats.summaries import summarise
-from granubench.stats.verdicts import p_text, rope_text
+from granubench.stats.wording import p_text, rope_text
 from granubench.study.claims import Claim, Published
 
 CLAIM_COLUMNS = [
@@ -19,15 +19,8 @@ CLAIM_COLUMNS = [
     *("our_method", "protocol", "optimistic", "ours", "half_width", "over", "median_seed", "failed"),
     *("against", "difference", "p_adjusted", "p_rope", "verdict", "evidence", "note"),
 ]
-SUPPORTED, CONTRADICTED, UNDECIDED, NOT_RUN = "supported", "contradicted", "not decidable", "not run"
-# By verdict, and by whether the pair is practically equivalent: that is a milder fault than the reverse.
-_FINDINGS = {
-    (SUPPORTED, False): "supported",
-    (CONTRADICTED, False): "significantly the other way",
-    (CONTRADICTED, True): "practically equivalent",
-    (UNDECIDED, False): UNDECIDED,
-    (NOT_RUN, False): NOT_RUN,
-}
+SUPPORTED, CONTRADICTED, NEGLIGIBLE, MIXED = "supported", "contradicted", "negligible", "mixed"
+UNDECIDED, NOT_RUN = "not decidable", "not run"
 
 
 def audit(provenance: dict[str, Any], analyses: dict[str, Analysis]) -> pd.DataFrame:
@@ -84,11 +77,15 @@ def _judge(claim: Claim, analysis: Analysis | None) -> list[Row]:
     if experiment.optimistic:
         why = f"The protocol {experiment.protocol} is optimistic, so its scores enter no test."
         return [whole | context | {"verdict": UNDECIDED, "evidence": why}]
+    if claim.method in experiment.failed_methods:
+        return [whole | context | {"verdict": NOT_RUN, "evidence": f"Every fit of {claim.method} failed."}]
     if experiment.measure.percent and max(claim.beats_quoted.values(), default=0) > 1:
         why = f"A quoted {experiment.measure.label} runs from 0 to 1: write 96.3% as 0.963."
         return [whole | context | {"verdict": UNDECIDED, "evidence": why}]
     parts = list(_parts(claim, analysis))
     verdict, evidence = _overall(parts)
+    if any(part.get("one_seed") for part in parts):
+        evidence += " With one seed, this is about these fitted models, and not about their methods."
     if experiment.caveat:
         evidence += f" ({experiment.caveat.capitalize()}.)"
     return [
@@ -98,45 +95,46 @@ def _judge(claim: Claim, analysis: Analysis | None) -> list[Row]:
 
 
 def _overall(parts: list[Row]) -> tuple[str, str]:
-    """A claim holds only if each of its parts does, and falls if any does."""
-    found = [part["verdict"] for part in parts]
+    found = {part["verdict"] for part in parts}
     if not found:
         return UNDECIDED, "There is no other method to compare with."
-    verdict = CONTRADICTED if CONTRADICTED in found else found[0] if len(set(found)) == 1 else UNDECIDED
+    if SUPPORTED in found and found & {CONTRADICTED, NEGLIGIBLE}:
+        verdict = MIXED
+    else:
+        verdict = CONTRADICTED if CONTRADICTED in found else min(found) if len(found) == 1 else UNDECIDED
     if len({part["evidence"] for part in parts}) == 1:
         return verdict, parts[0]["evidence"]
-    places: dict[str, list[str]] = {}
-    for part in parts:
-        places.setdefault(_FINDINGS[part["verdict"], part.get("is_equivalent", False)], []).append(
-            part["dataset"]
-        )
     counts = []
-    for finding in (finding for finding in _FINDINGS.values() if finding in places):
-        named = ", ".join(dict.fromkeys(filter(None, places[finding])))
-        where = f" ({named})" if len({part["dataset"] for part in parts}) > 1 else ""
-        counts.append(f"{len(places[finding])} {finding}{where}")
+    for finding in (SUPPORTED, CONTRADICTED, NEGLIGIBLE, UNDECIDED, NOT_RUN):
+        if places := [part["dataset"] for part in parts if part["verdict"] == finding]:
+            named = ", ".join(dict.fromkeys(filter(None, places)))
+            where = f" ({named})" if len({part["dataset"] for part in parts}) > 1 else ""
+            counts.append(f"{len(places)} {finding}{where}")
     return verdict, f"Of {len(parts)} comparisons: {'; '.join(counts)}."
 
 
 def _parts(claim: Claim, analysis: Analysis) -> Iterator[Row]:
     experiment = analysis.experiment
     declared = list(experiment.design["datasets"])
-    others = [method for method in experiment.methods if method != claim.method]
+    others = [method for method in experiment.design["methods"] if method != claim.method]
     rivals = claim.beats or claim.loses_to or list(claim.beats_quoted) or others
-    hoped = "b_better" if claim.loses_to or claim.worst else "a_better"
-    for dataset in claim.datasets or (declared if len(declared) == 1 else [ACROSS]):
+    datasets = claim.datasets or (declared if len(declared) == 1 else [ACROSS])
+    for dataset in datasets:
         tests: list[Row | None] = [analysis.pair(dataset, claim.method, rival) for rival in rivals]
         ran = dataset == ACROSS or dataset in experiment.datasets
         if claim.beats_quoted and ran:
-            sample = Sample(experiment, dataset)
-            family = [sample.versus_figure(claim.method, value) for value in claim.beats_quoted.values()]
-            tests = [*decide(family, experiment.alpha)]
+            own = DatasetTests.of(experiment, dataset)
+            family = [own.versus_figure(claim.method, value) for value in claim.beats_quoted.values()]
+            tests = [test | {"dataset": dataset} for test in decide(family, experiment.alpha)]
         for rival, test in zip(rivals, tests, strict=True):
             part: Row = {"dataset": dataset, "against": rival, "published": claim.beats_quoted.get(rival)}
             if dataset in experiment.datasets:
                 part["ours"] = analysis.means.at[dataset, claim.method]
+                part["one_seed"] = experiment.sample(dataset).hides_seeds
             if not ran:
                 yield part | {"verdict": NOT_RUN, "evidence": f"There are no scores on {dataset}."}
+            elif rival in experiment.failed_methods and not claim.beats_quoted:
+                yield part | {"verdict": NOT_RUN, "evidence": f"Every fit of {rival} failed."}
             elif dataset == ACROSS and analysis.out_of_reach:
                 yield part | _numbers(test) | {"verdict": UNDECIDED, "evidence": analysis.out_of_reach}
             elif test is None:
@@ -145,24 +143,32 @@ def _parts(claim: Claim, analysis: Analysis) -> Iterator[Row]:
                 )
                 yield part | {"verdict": UNDECIDED, "evidence": why}
             else:
-                evidence = _evidence(test, claim, rival, experiment)
-                part["is_equivalent"] = test["verdict"] == "equivalent"
-                yield part | _numbers(test) | {"verdict": _verdict(test, hoped), "evidence": evidence}
+                verdict, remark = _verdict(test, claim, len(datasets), experiment.alpha)
+                evidence = _evidence(test, claim, rival, experiment) + remark
+                yield part | _numbers(test) | {"verdict": verdict, "evidence": evidence}
 
 
 def _numbers(test: Row | None) -> Row:
     return {key: (test or {}).get(key, np.nan) for key in ("difference", "p_adjusted", "p_rope", "failed")}
 
 
-def _verdict(test: Row, hoped: str) -> str:
-    if test["verdict"] == hoped:
-        return SUPPORTED
-    return UNDECIDED if test["verdict"] in ("undecided", "untested") else CONTRADICTED
+def _verdict(test: Row, claim: Claim, n_datasets: int, alpha: float) -> tuple[str, str]:
+    """The verdict on one comparison, and a remark if it is not simply the test's."""
+    hoped, feared = ("a_better", "b_better")[:: -1 if claim.loses_to or claim.worst else 1]
+    if test["verdict"] != feared:
+        return {hoped: SUPPORTED, "equivalent": NEGLIGIBLE}.get(test["verdict"], UNDECIDED), ""
+    # Support takes every dataset, but one is enough to contradict, so each dataset is one more chance.
+    if test["p_adjusted"] * n_datasets <= alpha:
+        return CONTRADICTED, ""
+    remark = f" That could be chance, in a claim about {n_datasets} datasets."
+    return NEGLIGIBLE if test["within_rope"] else UNDECIDED, remark
 
 
 def _evidence(test: Row, claim: Claim, rival: str, experiment: Experiment) -> str:
     if test["verdict"] == "untested":
-        return "No test is possible: it takes complete scores on several splits, writers or forecasts."
+        return (
+            "No test is possible: it takes complete scores on several splits or writers, or enough forecasts."
+        )
     if claim.beats_quoted:
         rival = f"the figure quoted for {rival} ({experiment.measure.text(claim.beats_quoted[rival])})"
     finding = {
@@ -173,7 +179,7 @@ def _evidence(test: Row, claim: Claim, rival: str, experiment: Experiment) -> st
     }[test["verdict"]]
     where = f"On {test['dataset']}" if test["dataset"] else f"Across {test['n']} datasets"
     sentence = f"{where}, {claim.method} {finding} {rival} (adjusted {p_text(test['p_adjusted'])})."
-    if test["p_rope"] >= EQUIVALENT_FROM:
+    if test["within_rope"]:
         sentence += f" The gap is within {rope_text(experiment)} with probability {test['p_rope']:.2f}."
     if test.get("failed"):
         sentence += " Failed fits are part of this result."

@@ -1,6 +1,7 @@
 """Families of pairwise comparisons: the rows of comparisons.csv."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -8,18 +9,19 @@ import numpy as np
 import pandas as pd
 
 from granubench.stats.experiment import Experiment, Measure
-from granubench.stats.paired import Estimate, corrected_mean, diebold_mariano, differences, holm
-from granubench.stats.power import too_small
+from granubench.stats.paired import Estimate, corrected_mean, differences, holm
+from granubench.stats.power import too_small, units_for_equivalence
 from granubench.stats.ranks import bayesian_signed_rank, gaps_with_losses, wilcoxon
-from granubench.stats.stored import joined_forecasts
+from granubench.stats.samples import Sample
 
 COMPARISON_COLUMNS = [
     *("experiment", "dataset", "metric", "method_a", "method_b", "test", "difference", "p", "p_adjusted"),
     *("verdict", "scale", "low", "high", "statistic", "n", "wins", "ties", "losses"),
-    *("rope", "p_a_better", "p_rope", "p_b_better", "failed"),
+    *("rope", "p_a_better", "p_rope", "p_b_better", "failed", "within_rope"),
 ]
 EQUIVALENT_FROM = 0.95
-_TESTS = {"splits": "corrected_t", "writers": "paired_t", "forecasts": "diebold_mariano"}
+# In a larger family the Bayesian signed-rank test, which is slow, runs only where it can change a verdict.
+MOST_BAYESIAN_PAIRS = 500
 Row = dict[str, Any]
 
 
@@ -29,71 +31,60 @@ def pairs(methods: Sequence[str], control: str | None) -> list[tuple[str, str]]:
     return [(method, control) for method in methods if method != control]
 
 
-class Sample:
-    """What the tests on one dataset work from: each method's scores by split, writer or forecast."""
+@dataclass(frozen=True)
+class DatasetTests:
+    """Unadjusted tests on one dataset's sample."""
 
-    def __init__(self, experiment: Experiment, dataset: str) -> None:
-        self.experiment, self.dataset = experiment, dataset
-        self.sampling = experiment.sampling(dataset)
-        table, self._ratio = experiment.observations(dataset)
-        self.means = table.mean().to_dict()
-        self._values = {method: table[method].to_numpy() for method in table.dropna(axis="columns")}
-        self._horizon = (experiment.series(dataset) or {}).get("horizon") or 1
-        if self.sampling == "forecasts":
-            forecasts = {name: joined_forecasts(experiment.fits(dataset, name)) for name in self._values}
-            losses = {name: one.losses(experiment.measure.name) for name, one in forecasts.items() if one}
-            self._values = {name: loss for name, loss in losses.items() if loss is not None}
+    sample: Sample
+    measure: Measure
+    alpha: float
+    rope: float
+
+    @classmethod
+    def of(cls, experiment: Experiment, dataset: str) -> "DatasetTests":
+        return cls(experiment.sample(dataset), experiment.measure, experiment.alpha, experiment.rope)
 
     def versus_method(self, a: str, b: str) -> Row:
-        return self._test(self._values.get(a), self._values.get(b), self.means[a], self.means[b])
+        return self._row(*self.sample.contrast(a, b), self.sample.mean(a), self.sample.mean(b))
 
     def versus_figure(self, a: str, figure: float) -> Row:
         """Compare with a number that is taken as exact."""
-        ours = self._values.get(a)
-        theirs = None if ours is None else np.full(len(ours), figure**2 if self._squared else figure)
-        return self._test(ours, theirs, self.means[a], figure)
+        estimate = self.sample.estimate(a)
+        gaps = np.empty(0)
+        if not np.isnan(estimate.error):
+            gaps = differences(self.sample.observed(a)["sample"], np.array([figure]))
+        return self._row(estimate._replace(mean=estimate.mean - figure), gaps, estimate.mean, figure)
 
-    @property
-    def _squared(self) -> bool:
-        return self.sampling == "forecasts" and self.experiment.measure.name == "rmse"
-
-    def _test(self, a: np.ndarray | None, b: np.ndarray | None, mean_a: float, mean_b: float) -> Row:
-        measure = self.experiment.measure
-        row: Row = {"dataset": self.dataset, "test": "none", "scale": "raw", "difference": mean_a - mean_b}
-        if a is None or b is None or len(a) != len(b):
+    def _row(self, estimate: Estimate, gaps: np.ndarray, mean_a: float, mean_b: float) -> Row:
+        measure = self.measure
+        row: Row = {"test": "none", "scale": "raw", "difference": mean_a - mean_b, "within_rope": False}
+        if np.isnan(estimate.error) or self.sample.test is None:
             return row
-        gaps = differences(a, b)
-        if self._squared:  # A difference of squares over the sum of their roots is that of the roots.
-            gaps = gaps / (np.sqrt(a.mean()) + np.sqrt(b.mean()) or 1)
-        estimate = self._estimate(gaps)
-        if np.isnan(estimate.error):
-            return row
-        rope = self.experiment.rope * (min(abs(mean_a), abs(mean_b)) if measure.relative else 1)
-        half_width = estimate.half_width(self.experiment.alpha)
+        rope = self.rope * (min(abs(mean_a), abs(mean_b)) if measure.relative else 1)
+        masses = estimate.masses(rope)
+        # Scores from elsewhere may be percentages, and their ROPE is then in points.
+        share = self.rope / (100 if not measure.relative and max(mean_a, mean_b) > 1 else 1)
+        enough = self.sample.independent >= units_for_equivalence(share)
         return row | {
-            "test": _TESTS[self.sampling],
+            "test": self.sample.test,
             "difference": estimate.mean,
-            "low": estimate.mean - half_width,
-            "high": estimate.mean + half_width,
+            **_interval(estimate, self.alpha),
             "statistic": estimate.statistic,
             "p": estimate.p,
             "lead": measure.sign * estimate.mean,
             **_tally(measure.sign * gaps),
-            **_masses(estimate.masses(rope)[:: measure.sign], rope),
+            **_masses(masses[:: measure.sign], rope),
+            "within_rope": bool(enough and masses[1] >= EQUIVALENT_FROM),
         }
-
-    def _estimate(self, gaps: np.ndarray) -> Estimate:
-        if self.sampling == "forecasts":
-            return diebold_mariano(gaps, self._horizon)
-        return corrected_mean(gaps, self._ratio)
 
 
 def on_dataset(experiment: Experiment, dataset: str) -> list[Row]:
-    if experiment.sampling(dataset) not in _TESTS:
+    tests, failed = DatasetTests.of(experiment, dataset), experiment.failed(dataset)
+    if tests.sample.test is None:
         return []
-    sample, failed = Sample(experiment, dataset), experiment.failed(dataset)
     rows = [
-        {"method_a": a, "method_b": b, "failed": bool(failed & {a, b}), **sample.versus_method(a, b)}
+        {"dataset": dataset, "method_a": a, "method_b": b, "failed": bool(failed & {a, b})}
+        | tests.versus_method(a, b)
         for a, b in pairs(experiment.methods, experiment.control)
     ]
     return decide(rows, experiment.alpha)
@@ -113,20 +104,26 @@ def across_datasets(table: pd.DataFrame, experiment: Experiment, control: str | 
     measure = experiment.measure
     rope = float(np.log1p(experiment.rope)) if measure.relative else experiment.rope
     in_reach = too_small(len(table), len(table.columns), control is not None, experiment.alpha) is None
-    columns = {name: table[name].to_numpy() for name in table}
-    rows = []
-    for a, b in pairs(list(columns), control):
+    columns = dict(zip(table, table.to_numpy().T, strict=True))
+    family, rows = pairs(list(columns), control), []
+    for a, b in family:
         gaps = gaps_with_losses(columns[a], columns[b], rope)
         seen = gaps[~np.isnan(columns[a] + columns[b])]
         ranks = wilcoxon(gaps)
-        rows.append(
+        mean = corrected_mean(measure.sign * seen + 0.0) if len(seen) else Estimate(np.nan, np.nan, 0)
+        row = (
             {"dataset": "", "method_a": a, "method_b": b, "test": "wilcoxon", "p": ranks.p}
-            | {"difference": measure.sign * seen.mean() + 0.0 if len(seen) else np.nan}
+            | {"difference": mean.mean, **_interval(mean, experiment.alpha), "within_rope": False}
             | {"scale": "log" if measure.relative else "raw", "lead": ranks.positive - ranks.negative}
             | {"statistic": min(ranks.positive, ranks.negative), "failed": len(seen) < len(gaps)}
             | _tally(gaps)
-            | (_masses(bayesian_signed_rank(gaps, rope), rope) if in_reach else {})
         )
+        # The Bayesian test says only which region is likeliest, and would overlook a few large losses.
+        is_small = -rope <= row["low"] and row["high"] <= rope and not row["failed"]
+        if in_reach and (is_small or len(family) <= MOST_BAYESIAN_PAIRS):
+            row |= _masses(bayesian_signed_rank(gaps, rope), rope)
+            row["within_rope"] = is_small and row["p_rope"] >= EQUIVALENT_FROM
+        rows.append(row)
     rows = decide(rows, experiment.alpha)
     return rows if in_reach else [row | {"verdict": "out_of_reach"} for row in rows]
 
@@ -145,7 +142,12 @@ def _verdict(row: Row, adjusted: float, alpha: float) -> str:
         return "untested"
     if adjusted <= alpha:
         return "a_better" if row["lead"] > 0 else "b_better"
-    return "equivalent" if row.get("p_rope", 0) >= EQUIVALENT_FROM else "undecided"
+    return "equivalent" if row["within_rope"] else "undecided"
+
+
+def _interval(estimate: Estimate, alpha: float) -> Row:
+    half_width = estimate.half_width(alpha)
+    return {"low": estimate.mean - half_width, "high": estimate.mean + half_width}
 
 
 def _tally(leads: np.ndarray) -> Row:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from granubench.results import Results
+from granubench.stats.samples import SAMPLES, Sample, Scores
 from granubench.study.fits import Fit
 from granubench.study.metric_names import METRICS
 
@@ -40,8 +41,7 @@ class Measure:
         held_out = name.removeprefix("train_")
         metric = METRICS[held_out]
         label = metric.label if name == held_out else f"training {metric.label}"
-        percent = not metric.has_units and held_out != "r2"
-        return cls(name, label, metric.higher_is_better, metric.has_units, percent)
+        return cls(name, label, metric.higher_is_better, metric.scale == "error", metric.scale == "rate")
 
     @property
     def sign(self) -> int:
@@ -76,6 +76,7 @@ class Experiment:
     measure: Measure
     fits: Callable[[str, str], list[Fit]] = field(default=lambda dataset, method: [])
     _splits: dict[tuple[str, str], pd.DataFrame] = field(default_factory=dict, init=False)
+    _samples: dict[tuple[str, str], Sample] = field(default_factory=dict, init=False)
     _searches: dict[tuple[str, str], list[Fit]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -165,16 +166,25 @@ class Experiment:
             self._splits[key] = table.dropna(axis="columns").reindex(columns=self.methods).astype(float)
         return self._splits[key]
 
-    def observations(self, dataset: str, metric: str | None = None) -> tuple[pd.DataFrame, float]:
-        """The scores that count as the sample, and the ratio of test to training rows that corrects it."""
-        table, sampling = self.by_split(dataset, metric), self.sampling(dataset)
-        if sampling == "none":
-            return table.groupby(np.zeros(len(table))).mean(), 0.0
-        if sampling != "splits":
-            return table.groupby(level="unit" if sampling == "writers" else "seed").mean(), 0.0
+    def sample(self, dataset: str, metric: str | None = None) -> Sample:
+        """What the means, intervals and tests on one dataset are computed from."""
         name = metric or self.measure.name
-        sizes = pd.concat([self.rows(dataset, name), self.rows(dataset, f"trivial_{name}")])
-        return table, float(sizes["n_test"].mean() / sizes["n_train"].mean())
+        if (dataset, name) not in self._samples:
+            table = self.by_split(dataset, name).dropna(axis="columns")
+            rows = self.rows(dataset, name)
+            scores = Scores(
+                seeds=pd.factorize(table.index.get_level_values("seed"))[0],
+                units=table.index.get_level_values("unit").to_numpy(),
+                values=dict(zip(table, table.to_numpy().T, strict=True)) if len(table) else {},
+                metric=METRICS.get(name),
+                fits=partial(self.fits, dataset),
+                n_train=rows["n_train"].mean(),
+                n_test=rows["n_test"].mean(),
+                groups=(self.design["datasets"][dataset].get("card") or {}).get("groups"),
+                horizon=(self.series(dataset) or {}).get("horizon") or 1,
+            )
+            self._samples[dataset, name] = SAMPLES[self.sampling(dataset)](scores)
+        return self._samples[dataset, name]
 
     def searches(self, dataset: str, method: str) -> list[Fit]:
         """The fits without their predictions: small enough to keep, so that each file is read once."""

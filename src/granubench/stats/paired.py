@@ -1,8 +1,10 @@
-"""Tests of one paired difference on one dataset."""
+"""Estimates of a mean, such as that of the differences between two methods on one dataset."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.fft import dct
 from scipy.special import stdtr, stdtrit
 
 # Scores that agree to this many digits differ only by the order of floating-point sums.
@@ -12,11 +14,15 @@ _FEWEST_WITHOUT_SPREAD = 6
 
 
 class Estimate(NamedTuple):
-    """A mean, with the scale and degrees of freedom of Student's t around it."""
+    """A mean, with the scale and degrees of freedom of Student's t around it.
+
+    `unseen` is how far one more row could move it. Rows that agree say nothing of a rare kind that does not.
+    """
 
     mean: float
     error: float
-    freedom: int
+    freedom: float
+    unseen: float = 0.0
 
     def half_width(self, alpha: float) -> float:
         return float(stdtrit(self.freedom, 1 - alpha / 2) * self.error)
@@ -38,7 +44,8 @@ class Estimate(NamedTuple):
             if self.freedom + 1 < _FEWEST_WITHOUT_SPREAD:
                 return np.nan, np.nan, np.nan
             return float(self.mean < -rope), float(abs(self.mean) <= rope), float(self.mean > rope)
-        below, above = stdtr(self.freedom, np.array([-rope - self.mean, self.mean - rope]) / self.error)
+        scale = math.hypot(self.error, self.unseen)
+        below, above = stdtr(self.freedom, np.array([-rope - self.mean, self.mean - rope]) / scale)
         return float(below), float(np.maximum(1 - (below + above), 0)), float(above)
 
 
@@ -57,32 +64,43 @@ def corrected_mean(values: np.ndarray, test_to_train: float = 0.0) -> Estimate:
         return Estimate(float(values.mean()), np.nan, 0)
     if np.ptp(values) == 0:
         return Estimate(float(values[0]), 0.0, count - 1)
-    error = _spread(values) * np.sqrt(1 / count + test_to_train)
+    error = spread(values) * np.sqrt(1 / count + test_to_train)
     return Estimate(float(values.mean()), float(error), count - 1)
 
 
-def _spread(values: np.ndarray) -> float:
+def spread(values: np.ndarray) -> float:
     """The sample standard deviation, safe from overflow when a model has blown up."""
-    size = np.abs(values).max()
+    size = np.abs(values).max() or 1.0
     return float((values / size).std(ddof=1) * size)
 
 
-def diebold_mariano(values: np.ndarray, horizon: int) -> Estimate:
-    """The mean of a series of loss differences, with Harvey, Leybourne and Newbold's (1997) correction."""
+def series_mean(values: np.ndarray, horizon: int = 1) -> Estimate:
+    """The mean of correlated values in time order, by the cosine estimate of Lazarus et al. (2018).
+
+    Its variance is read from the slowest waves. Forecasts `horizon` steps ahead share errors over that
+    many rows, so faster waves would understate it.
+    """
     count = len(values)
-    if count <= horizon:
+    waves = min(math.floor(0.4 * count ** (2 / 3) + 1e-9), count // (2 * horizon))
+    if waves < 2:
         return Estimate(float(values.mean()), np.nan, 0)
     if np.ptp(values) == 0:
-        return Estimate(float(values[0]), 0.0, count - 1)
-    size = np.abs(values).max()
-    centred = (values - values.mean()) / size
-    lags = np.arange(horizon)
-    covariances = np.array([centred[lag:] @ centred[: count - lag] for lag in lags]) / count
-    variance = 2 * covariances.sum() - covariances[0]
-    if variance <= 0:  # Bartlett's weights keep it positive.
-        variance = 2 * covariances @ (1 - lags / horizon) - covariances[0]
-    small_sample = (count + 1 - 2 * horizon + horizon * (horizon - 1) / count) / count
-    return Estimate(float(values.mean()), float(size * np.sqrt(variance / count / small_sample)), count - 1)
+        return Estimate(float(values[0]), 0.0, waves)
+    amplitudes = dct(values, norm="ortho")[1 : waves + 1]
+    return Estimate(float(values.mean()), math.hypot(*amplitudes) / math.sqrt(waves * count), waves)
+
+
+def with_seeds(estimate: Estimate, by_seed: np.ndarray) -> Estimate:
+    """Add the variation between seeds, with the degrees of freedom of Satterthwaite (1946)."""
+    seeds = corrected_mean(by_seed)
+    if not seeds.error > 0 or np.isnan(estimate.error):
+        return estimate
+    error = math.hypot(estimate.error, seeds.error)
+    # Two or three seeds often agree by chance, and the plain formula then grants too many degrees of
+    # freedom: up to 12% false positives in simulation. Weighing the seeds' part more keeps them near 6%.
+    own, added = (estimate.error / error) ** 2, (seeds.error / error) ** 2 * (1 + 8 / seeds.freedom**3)
+    freedom = (own + added) ** 2 / (own**2 / estimate.freedom + added**2 / seeds.freedom)
+    return Estimate(estimate.mean, error, freedom)
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Whether a study has enough datasets for any difference to be significant."""
+"""Whether a study has enough datasets for a difference, or enough rows for equivalence, to be shown."""
 
 import math
 
@@ -29,3 +29,12 @@ def too_small(n_datasets: int, n_methods: int, has_control: bool, alpha: float) 
         f"reach: {family} at α = {alpha:g} takes at least {needed} datasets"
         + (f", or {with_control} against a control." if with_control < needed else ".")
     )
+
+
+def units_for_equivalence(rope: float) -> float:
+    """The rows, groups or writers that it takes to rule out a gap of twice the ROPE.
+
+    The whole gap may come from a rare kind of row. By the rule of three, fewer units than this miss a kind
+    with a share of 2 × `rope` more than one time in twenty.
+    """
+    return math.ceil(round(3 / (2 * rope), 6)) if rope else math.inf

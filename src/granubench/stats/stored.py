@@ -18,22 +18,6 @@ class Forecasts(NamedTuple):
     truth: np.ndarray
     predictions: np.ndarray
 
-    @property
-    def median(self) -> np.ndarray:
-        return np.median(self.predictions, axis=0)
-
-    def losses(self, metric: str) -> np.ndarray | None:
-        """Each row's score, averaged over seeds (squared, for RMSE). None if the metric has no such."""
-        errors = self.predictions.astype(float) - self.truth
-        if metric == "accuracy":
-            return (errors == 0).mean(axis=0)
-        if metric == "mae":
-            return np.abs(errors).mean(axis=0)
-        squared = (errors**2).mean(axis=0)
-        if metric == "r2":
-            return 1 - squared / self.truth.var() if np.ptp(self.truth) else None
-        return squared if metric in ("mse", "rmse") else None
-
 
 class Band(NamedTuple):
     evaluations: np.ndarray

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from granubench.stats.experiment import Experiment, Measure
-from granubench.stats.paired import corrected_mean, differences
+from granubench.stats.paired import differences
 from granubench.study.metric_names import METRICS
 
 SUMMARY_COLUMNS = [
@@ -20,21 +20,21 @@ def summarise(experiment: Experiment, measure: Measure | None = None) -> pd.Data
     measure = measure or experiment.measure
     rows = []
     for dataset in experiment.datasets:
-        sample, ratio = experiment.observations(dataset, measure.name)
-        if sample.empty:
+        sample = experiment.sample(dataset, measure.name)
+        if not sample.scores.values:
             continue
-        seeds = experiment.by_split(dataset, measure.name).groupby(level="seed").mean()
-        median, worst = seeds.median(), seeds.min() if measure.higher_is_better else seeds.max()
-        estimates = {method: corrected_mean(sample[method].to_numpy(), ratio) for method in sample}
-        top = np.fmax.reduce([measure.sign * estimate.mean for estimate in estimates.values()])
-        over = experiment.sampling(dataset).replace("forecasts", "seeds")
-        ranked = not experiment.optimistic and len(estimates) > 1
+        estimates = {method: sample.estimate(method) for method in experiment.methods}
+        leads = measure.sign * np.array([estimate.mean for estimate in estimates.values()])
+        is_best = differences(leads, np.fmax.reduce(leads, keepdims=True)) == 0
+        is_best &= not experiment.optimistic and len(estimates) > 1
         failed = experiment.failed(dataset)
-        for method, estimate in estimates.items():
-            best = ranked and differences(np.array([measure.sign * estimate.mean]), np.array([top]))[0] == 0
-            centre = (estimate.mean, estimate.half_width(experiment.alpha), over, len(sample))
-            spread = (median[method], worst[method])
-            rows.append((dataset, method, measure.name, *centre, *spread, method in failed, bool(best)))
+        for (method, estimate), best in zip(estimates.items(), is_best.tolist(), strict=True):
+            observed = sample.observed(method) if method in sample.scores.values else {}
+            seeds = observed.get("seeds", np.array([np.nan]))
+            count = len(observed.get("sample", seeds))
+            centre = (estimate.mean, estimate.half_width(experiment.alpha), sample.over, count)
+            spread = (np.median(seeds), seeds.min() if measure.higher_is_better else seeds.max())
+            rows.append((dataset, method, measure.name, *centre, *spread, method in failed, best))
     return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
 
 
@@ -65,7 +65,7 @@ def verification_by_writers(experiment: Experiment) -> pd.DataFrame:
     rows = []
     for dataset in experiment.datasets:
         for metric in (name for name, about in METRICS.items() if about.task == "verification"):
-            sample, _ = experiment.observations(dataset, metric)
+            sample = experiment.by_split(dataset, metric).groupby(level="unit").mean()
             groups = {"all": sample}
             if designed_on:
                 seen = np.array([_writer_number(unit) <= designed_on for unit in sample.index], dtype=bool)

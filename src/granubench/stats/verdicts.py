@@ -1,17 +1,14 @@
 """Plain sentences that claim no more than the tests do."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
 from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
-from granubench.stats.comparisons import EQUIVALENT_FROM, Row
-from granubench.stats.experiment import OPTIMISM, Experiment
+from granubench.stats.cautions import cautions_on
+from granubench.stats.comparisons import Row
+from granubench.stats.experiment import OPTIMISM
 from granubench.stats.power import datasets_needed
-
-_MOST_LISTED = 6
+from granubench.stats.wording import MOST_LISTED, few, listed, p_text, rope_text
 
 
 class Verdicts(NamedTuple):
@@ -22,38 +19,19 @@ class Verdicts(NamedTuple):
 
 def verdicts(analysis: Analysis) -> Verdicts:
     experiment = analysis.experiment
-    cautions = _cautions(analysis)
+    cautions = cautions_on(analysis)
     if not experiment.datasets:
         return Verdicts(["There are no scores, so nothing is compared."], [], cautions)
     if experiment.optimistic:
         why = OPTIMISM.get(experiment.protocol, "the test rows took part in fitting")
         return Verdicts([f"These scores are optimistic: {why}. They enter no ranking or test."], [], cautions)
-    general = ["There is one method, so nothing is compared."]
+    general = [
+        f"There is one method{' with scores' * bool(experiment.failed_methods)}, so nothing is compared."
+    ]
     if analysis.tested:
         general = [*_across(analysis), *_factors(analysis)]
     sampled = [name for name in experiment.datasets if experiment.sampling(name) != "none"]
     return Verdicts(general, [_on_dataset(analysis, name) for name in sampled], cautions)
-
-
-def listed(names: Iterable[str]) -> str:
-    *most, last = names
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def p_number(p: float) -> str:
-    return "–" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p_number(p)}"
-
-
-def rope_text(experiment: Experiment) -> str:
-    if experiment.measure.relative:
-        return f"{100 * experiment.rope:g}% of the error"
-    if experiment.measure.percent:
-        return f"{100 * experiment.rope:g} point{'' if experiment.rope == 0.01 else 's'}"
-    return f"{experiment.rope:g}"
 
 
 def _across(analysis: Analysis) -> list[str]:
@@ -64,28 +42,28 @@ def _across(analysis: Analysis) -> list[str]:
     order = list(ranking.mean_ranks.index)
     differ = ranking.friedman.p <= experiment.alpha
     sentences = [
-        f"Across {len(experiment.datasets)} datasets, the Friedman test "
+        f"Across {len(analysis.sources)} datasets, the Friedman test "
         f"{'finds' if differ else 'does not find'} a difference among the {len(order)} methods "
         f"({p_text(ranking.friedman.p)})."
     ]
     wins = _wins(rows, order)
-    sentences += wins[:_MOST_LISTED]
-    if len(wins) > _MOST_LISTED:
-        sentences.append(f"{len(wins) - _MOST_LISTED} more beat at least one other method: see the matrix.")
+    sentences += wins[:MOST_LISTED]
+    if len(wins) > MOST_LISTED:
+        sentences.append(
+            f"{len(wins) - MOST_LISTED} more beat at least one other method: see the table of pairs."
+        )
     if wins and not differ:
         sentences.append(
             "Holm's correction protects these pairwise results whatever the Friedman test finds."
         )
     equivalent = sorted(
-        " and ".join(sorted((row["method_a"], row["method_b"])))
-        for row in rows
-        if row["p_rope"] >= EQUIVALENT_FROM
+        " and ".join(sorted((row["method_a"], row["method_b"]))) for row in rows if row["within_rope"]
     )
     if equivalent:
-        which = "; ".join(equivalent) if len(equivalent) <= _MOST_LISTED else f"{len(equivalent)} pairs"
+        which = "; ".join(equivalent) if len(equivalent) <= MOST_LISTED else f"{len(equivalent)} pairs"
         sentences.append(
-            f"Practically equivalent (within {rope_text(experiment)}, with probability at least "
-            f"{EQUIVALENT_FROM}): {which}."
+            f"Practically equivalent (within {rope_text(experiment)}, on a typical dataset and on average): "
+            f"{which}."
         )
     if undecided := sum(row["verdict"] == "undecided" for row in rows):
         which = "The comparison is" if len(rows) == 1 else f"{undecided} of the {len(rows)} comparisons"
@@ -141,22 +119,26 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
     score = measure.text(analysis.means.at[dataset, best[0]])
     if not analysis.tested:
         return f"{where}, {best[0]} has a mean {measure.label} of {score}."
-    opening = f"{where}, {listed(best)} {'has' if len(best) == 1 else 'share'} the best mean score ({score})."
+    opening = f"{where}, {few(best)} {'has' if len(best) == 1 else 'share'} the best mean score ({score})."
     subject = best[0] if experiment.control is None else experiment.control
     others = defaultdict(list)
     for method in sorted(set(experiment.methods) - {subject}):
         others[analysis.verdict(dataset, subject, method)].append(method)
     if set(others) == {"untested"}:
-        return f"{opening} No test is possible: it takes several splits, writers or stored forecasts."
+        return (
+            f"{opening} No test is possible: it takes several splits or writers, or enough stored forecasts."
+        )
     total = len(experiment.methods) - 1
     wording = {"b_better": "loses to", "a_better": "beats", "equivalent": "is practically equivalent to"}
     findings = [f"{verb} {_some(others[key], total)}" for key, verb in wording.items() if others[key]]
-    if not others["a_better"] and not others["b_better"]:
+    if not others["a_better"] and not others["b_better"] and not others["untested"]:
         findings.insert(
             0, "is not shown to differ from " + ("any other method" if total > 1 else "the other")
         )
     elif others["undecided"]:
         findings.append(f"is not shown to differ from {_some(others['undecided'], total)}")
+    if others["untested"]:
+        findings.append(f"was not tested against {_some(others['untested'], total)}")
     if experiment.control is not None:
         subject = f"The control, {subject},"
     return f"{opening} {'It' if best == [subject] else subject} {'; it '.join(findings)}."
@@ -165,24 +147,4 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
 def _some(methods: list[str], total: int) -> str:
     if len(methods) == total > 2:
         return f"all {total} others"
-    return listed(methods) if len(methods) <= _MOST_LISTED else f"{len(methods)} of the {total} others"
-
-
-def _cautions(analysis: Analysis) -> list[str]:
-    experiment, summary = analysis.experiment, analysis.summary
-    sentences = [f"{name} is left out: {why.rstrip('.')}." for name, why in experiment.left_out.items()]
-    if experiment.protocol == "per_writer" and experiment.datasets:
-        sentences.append("This is the easier signature task: a writer's forgeries are seen in training.")
-    if fixed := [name for name in experiment.datasets if experiment.sampling(name) == "forecasts"]:
-        sentences.append(
-            f"On {listed(fixed)} all seeds share the same split in time, so their spread shows only the "
-            "optimiser's variation. The tests compare the forecasts themselves (Diebold-Mariano)."
-        )
-    if failed := sorted(set(summary["method"][summary["failed"].astype(bool)])):
-        sentences.append(f"Some fits of {listed(failed)} failed, and score as the trivial predictor.")
-    for method, datasets in sorted(
-        summary[summary["mean"].isna()].groupby("method")["dataset"].agg(list).items()
-    ):
-        effect = ", which counts as a loss to every method that has one" if analysis.ranking else ""
-        sentences.append(f"{method} has no complete score on {listed(sorted(datasets))}{effect}.")
-    return sentences
+    return listed(methods) if len(methods) <= MOST_LISTED else f"{len(methods)} of the {total} others"

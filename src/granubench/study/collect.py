@@ -15,7 +15,7 @@ from granubench.study.fits import Fit, read_fits
 from granubench.study.fitting import failed_fit
 from granubench.study.folds import read_folds
 from granubench.study.layout import Layout
-from granubench.study.metrics import classification_metrics, regression_metrics
+from granubench.study.metrics import score_folds
 from granubench.study.provenance import environment
 from granubench.study.verification import score_writers
 
@@ -143,5 +143,6 @@ def _scored(task: str, fits: list[Fit]) -> Iterator[tuple[Fit, str, dict[str, fl
         for _, folds in groupby(fits, key=lambda fit: fit.seed):
             yield from score_writers(list(folds))
     else:
-        score = classification_metrics if task == "classification" else regression_metrics
-        yield from ((fit, fit.unit, score(fit)) for fit in fits)
+        for (_, unit), together in groupby(fits, key=lambda fit: (fit.seed, fit.unit)):
+            folds = list(together)
+            yield from zip(folds, [unit] * len(folds), score_folds(task, folds), strict=True)

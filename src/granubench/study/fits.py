@@ -18,15 +18,15 @@ class Fit:
     ----------
     unit : the writer, where each has a model of their own; else empty.
     arrays :
-        `test_rows`: the held-out rows' positions in the dataset.
+        `test_rows`: the held-out rows' positions in the dataset. `test_group`: their groups, if any.
         `test_truth`, `test_prediction`, `train_truth`, `train_prediction`: class indices, or numbers.
         `test_score`: (rows, classes) over the dataset's full label set, higher for a likelier class.
         `curve`: (2, points), evaluations spent and the best loss so far, if the learner searches.
         `detail_<name>`: each entry of the estimator's `details_`.
         Under the protocol `svc2004` also `train_score`, and `test_<name>` and `train_<name>` for each
         of the dataset's annotations.
-    info : `cpu_seconds` and `random_state`; where they apply `loss`, `evaluations`, and `chosen`
-        (what tuning picked).
+    info : `cpu_seconds` and `random_state`; where they apply `loss`, `evaluations`, `chosen`
+        (what tuning picked), and `unconverged` (the final fit's solver stopped short).
     failure : why the fit failed, or None. A failed fit holds the trivial predictor's predictions.
     """
 

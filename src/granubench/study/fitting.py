@@ -53,6 +53,8 @@ def failed_fit(dataset: Dataset, split: Split, protocol: str, cause: str, will_r
 def _truths(dataset: Dataset, split: Split, protocol: str) -> dict[str, np.ndarray]:
     y = dataset.y.astype(np.int32) if dataset.task == "classification" else dataset.y
     arrays = {"test_rows": split.test, "test_truth": y[split.test], "train_truth": y[split.train]}
+    if "group" in dataset.annotations:
+        arrays["test_group"] = dataset.annotations["group"][split.test]
     if protocol == "svc2004":
         for name, values in dataset.annotations.items():
             arrays |= {f"test_{name}": values[split.test], f"train_{name}": values[split.train]}

@@ -57,7 +57,7 @@ def describe(
     elif spec:
         source["handover"] = str(layout.dataset(f"{key}-read"))
         known = layout.facts(key)
-        source |= (read_json(known) if known.exists() else facts(_read_ahead(source)))["size"]
+        source |= read_json(known)["size"] if known.exists() else size_of(_read_ahead(source))
     return key, source
 
 
@@ -130,20 +130,28 @@ def _load_signatures(source: Source) -> "Dataset":
     return replace(dataset, card=origin | dataset.card)
 
 
-def facts(dataset: "Dataset") -> dict[str, Any]:
-    """What the plan and the report need to know of a dataset."""
+def size_of(dataset: "Dataset") -> dict[str, Any]:
     import numpy as np
 
     levels = sum(len(levels) - 1 for levels in dataset.categories.values())
     indicators = int(np.isnan(dataset.X).any(axis=0).sum())
-    size = {
+    return {
         "task": dataset.task,
         "rows": len(dataset.X),
         "features": dataset.X.shape[1] + levels + indicators,
         "classes": len(dataset.classes),
         "is_series": dataset.series is not None,
     }
+
+
+def facts(dataset: "Dataset", source: Source) -> dict[str, Any]:
+    """What the plan and the report need to know of a dataset."""
+    from granubench.datasets.overlap import fingerprint
+
     shown = {key: getattr(dataset, key) for key in ("card", "classes", "series", "target", "features")}
+    shown["fingerprint"] = fingerprint(dataset.X)
+    if "spec" not in source:
+        shown["origin"] = catalogue()[source["name"]].same_source_as or source["name"]
     if "examples" in dataset.recipe:
         shown["examples"] = dataset.recipe["examples"]
-    return {"size": size, "shown": shown}
+    return {"size": size_of(dataset), "shown": shown}

@@ -1,0 +1,1 @@
+"""Studies whose truth is known, run through granubench's own splits, metrics and tests."""

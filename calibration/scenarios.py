@@ -1,0 +1,101 @@
+"""The rows of the calibration table. Every protocol that is tested has at least one."""
+
+from calibration.across import AcrossDatasets
+from calibration.outcome import Scenario
+from calibration.rows import OnRows, linear, neighbour, noisy
+from calibration.series import OnSeries
+from calibration.writers import OnWriters
+
+CV, CV10 = {"kind": "cv", "folds": 5}, {"kind": "cv", "folds": 10}
+HOLDOUT = {"kind": "holdout", "test_fraction": None, "train_rows": None}
+ROLLING = HOLDOUT | {"kind": "rolling", "folds": 5}
+RARE = (0.6, 0.3, 0.09, 0.01)
+
+SCENARIOS = [
+    Scenario(*row)
+    for row in (
+        ("cv", "300 rows, linear", "10 points", OnRows(CV, 3, 300, linear, 0.1)),
+        ("cv", "300 rows, neighbour", "10 points", OnRows(CV, 3, 300, neighbour, 0.1)),
+        ("cv", "300 rows, noisy", "10 points", OnRows(CV, 3, 300, noisy, 0.1)),
+        ("cv", "300 rows, noisy, 1 seed", "10 points", OnRows(CV, 1, 300, noisy, 0.1)),
+        ("cv", "300 rows, neighbour, 1 seed", "10 points", OnRows(CV, 1, 300, neighbour, 0.1)),
+        (
+            "cv",
+            "300 rows, neighbour, 10 seeds of 10 folds",
+            "10 points",
+            OnRows(CV10, 10, 300, neighbour, 0.1),
+        ),
+        ("cv", "60 rows, linear", "25 points", OnRows(CV, 3, 60, linear, 0.25)),
+        ("cv", "60 rows, neighbour", "25 points", OnRows(CV, 3, 60, neighbour, 0.25)),
+        ("cv", "2,000 rows, linear", "5 points", OnRows(CV, 3, 2000, linear, 0.05)),
+        ("cv", "1,000 rows, linear, `mse`", "MSE × 1.2", OnRows(CV, 3, 1000, linear, 1.2, "mse")),
+        ("cv", "60 rows, neighbour, `mse`", "MSE × 2", OnRows(CV, 3, 60, neighbour, 2, "mse")),
+        (
+            "cv",
+            "300 rows, a rare class, `balanced_accuracy`",
+            "25 points",
+            OnRows(CV, 3, 300, neighbour, 0.25, "balanced_accuracy", shares=RARE),
+        ),
+        (
+            "cv",
+            "300 rows, a rare class, `f1_macro`",
+            "25% more errors",
+            OnRows(CV, 3, 300, neighbour, 0.25, "f1_macro", shares=RARE),
+        ),
+        (
+            "cv",
+            "300 rows, a rare class, `roc_auc`",
+            "25% more errors",
+            OnRows(CV, 3, 300, linear, 0.25, "roc_auc", shares=RARE),
+        ),
+        ("holdout", "300 rows, linear", "25 points", OnRows(HOLDOUT, 3, 300, linear, 0.25)),
+        ("holdout", "300 rows, neighbour, 30 seeds", "10 points", OnRows(HOLDOUT, 30, 300, neighbour, 0.1)),
+        ("holdout", "60 rows, noisy, 10 seeds", "25 points", OnRows(HOLDOUT, 10, 60, noisy, 0.25)),
+        ("cv", "60 groups of 5 rows, neighbour", "15 points", OnRows(CV, 3, 300, neighbour, 0.15, groups=60)),
+        (
+            "cv",
+            "8 groups of 40 rows, linear, 10 seeds",
+            "15 points",
+            OnRows(CV, 10, 320, linear, 0.15, groups=8),
+        ),
+        (
+            "holdout",
+            "8 groups of 40 rows, linear, 30 seeds",
+            "15 points",
+            OnRows(HOLDOUT, 30, 320, linear, 0.15, groups=8),
+        ),
+        ("holdout", "series, 150 independent forecasts", "MSE × 2", OnSeries(HOLDOUT, 3, 150)),
+        ("holdout", "series, 1,000 independent forecasts", "MSE × 2", OnSeries(HOLDOUT, 3, 1000)),
+        ("holdout", "series, 150 forecasts, ρ = 0.5", "MSE × 2", OnSeries(HOLDOUT, 3, 150, 0.5)),
+        ("holdout", "series, 150 forecasts, ρ = 0.9", "MSE × 2", OnSeries(HOLDOUT, 3, 150, 0.9)),
+        ("holdout", "series, 150 forecasts, noisy", "MSE × 2", OnSeries(HOLDOUT, 3, 150, luck=0.4)),
+        ("holdout", "series, 150 forecasts, noisy, 2 seeds", "MSE × 2", OnSeries(HOLDOUT, 2, 150, luck=0.4)),
+        (
+            "holdout",
+            "series, 150 forecasts, noisy, 10 seeds",
+            "MSE × 2",
+            OnSeries(HOLDOUT, 10, 150, luck=0.4),
+        ),
+        ("holdout", "series, 24 forecasts, ρ = 0.7", "MSE × 2", OnSeries(HOLDOUT, 3, 24, 0.7)),
+        ("rolling", "150 forecasts, ρ = 0.7, noisy", "MSE × 2", OnSeries(ROLLING, 3, 150, 0.7, luck=0.4)),
+        ("rolling", "60 forecasts, 12 steps ahead", "MSE × 2", OnSeries(ROLLING, 3, 60, horizon=12)),
+        ("svc2004", "40 writers, linear", "5 points", OnWriters("svc2004", 3, 40, linear, 0.05)),
+        ("svc2004", "40 writers, noisy", "15 points", OnWriters("svc2004", 3, 40, noisy, 0.15)),
+        ("svc2004", "6 writers, linear", "15 points", OnWriters("svc2004", 3, 6, linear, 0.15)),
+        ("per_writer", "10 writers, noisy", "15 points", OnWriters("per_writer", 3, 10, noisy, 0.15)),
+        ("across datasets", "8 datasets", "3 points", AcrossDatasets(8, 0.03)),
+        ("across datasets", "20 datasets", "2 points", AcrossDatasets(20, 0.02)),
+        (
+            "across datasets",
+            "21 datasets, the loss on one in seven",
+            "2 points",
+            AcrossDatasets(21, 0.02, 1 / 7),
+        ),
+        (
+            "across datasets",
+            "10 datasets, and 7 copies of one",
+            "3 points",
+            AcrossDatasets(10, 0.03, copies=7),
+        ),
+    )
+]

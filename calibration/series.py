@@ -1,0 +1,54 @@
+"""Studies on a series. The forecasts' errors are drawn, so that their correlation is known."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.signal import lfilter
+
+from calibration.outcome import METHODS, Outcome, outcome_of
+from calibration.rows import sample_of, stored
+from granubench.datasets.dataset import Dataset
+from granubench.stats.experiment import DEFAULT_ROPE
+from granubench.stats.samples import Forecasts
+from granubench.study.fits import Fit
+from granubench.study.splits import make_splits
+
+_WARM_UP = 100
+
+
+@dataclass(frozen=True)
+class OnSeries:
+    """Errors follow an AR(1) with `correlation`, summed over `horizon` steps. `far` has twice the MSE.
+
+    `luck` is the standard deviation of the logarithm of a seed's MSE.
+    """
+
+    protocol: dict[str, Any]
+    seeds: int
+    forecasts: int
+    correlation: float = 0.0
+    luck: float = 0.0
+    horizon: int = 1
+
+    def __call__(self, random: np.random.Generator) -> Outcome:
+        rows = _WARM_UP + self.forecasts
+        series = {"horizon": self.horizon, "train_rows": _WARM_UP}
+        dataset = Dataset("regression", np.zeros((rows, 1)), np.zeros(rows), ["x"], "y", series=series)
+        shocks = random.normal(size=(2, rows))
+        errors = lfilter(np.ones(self.horizon), [1, -self.correlation], shocks)
+        rare = random.random(rows) < 2 * DEFAULT_ROPE
+        splits, fits = [], {method: list[Fit]() for method in METHODS}
+        for seed in range(self.seeds):
+            base, twin = errors * np.exp(random.normal(0, self.luck / 2, (2, 1)))
+            outputs = {
+                "base": base,
+                "twin": twin,
+                "near": np.where(rare, 2**0.5, 1) * base,
+                "far": 2**0.5 * twin,
+            }
+            for split in make_splits(dataset, "series", self.protocol, 0, seed):
+                splits.append(split)
+                for method in METHODS:
+                    fits[method].append(stored(dataset, split, outputs[method][split.test, None]))
+        return outcome_of(sample_of(Forecasts, "mse", splits, fits, horizon=self.horizon), "mse")

@@ -1,0 +1,100 @@
+"""Metrics of classification. They are plain NumPy because a study may have 100,000 fits to score."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from granubench.metrics.contract import Metric, Predictions
+
+
+def _counts(rows: Predictions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each class's rows, the rows that were given its label, and the rows that are both."""
+    size = max(rows.truth.max(), rows.predicted.max()) + 1
+    hits = rows.truth[rows.truth == rows.predicted]
+    actual, claimed, right = (
+        np.bincount(labels, minlength=size) for labels in (rows.truth, rows.predicted, hits)
+    )
+    return actual, claimed, right
+
+
+def _balanced_accuracy(rows: Predictions) -> float:
+    actual, _, hits = _counts(rows)
+    return float((hits[actual > 0] / actual[actual > 0]).mean())
+
+
+def _on_balanced_accuracy(rows: Predictions) -> np.ndarray:
+    actual, _, hits = _counts(rows)
+    surprise = (rows.truth == rows.predicted) - hits[rows.truth] / actual[rows.truth]
+    return surprise * len(rows.truth) / (np.count_nonzero(actual) * actual[rows.truth])
+
+
+def _f1_macro(rows: Predictions) -> float:
+    actual, claimed, hits = _counts(rows)
+    involved = actual + claimed > 0
+    return float((2 * hits[involved] / (actual + claimed)[involved]).mean())
+
+
+def _on_f1_macro(rows: Predictions) -> np.ndarray:
+    actual, claimed, hits = _counts(rows)
+    total = np.maximum(actual + claimed, 1)
+    dilution = 2 * hits / total**2
+    gain = 2 * (rows.truth == rows.predicted) / total[rows.truth]
+    pull = gain - dilution[rows.truth] - dilution[rows.predicted]
+    return pull * len(rows.truth) / np.count_nonzero(actual + claimed)
+
+
+def _placements(scores: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+    """The share of the rivals that each score beats, ties counting half."""
+    rivals = np.sort(rivals)
+    return (rivals.searchsorted(scores, "left") + rivals.searchsorted(scores, "right")) / (2 * len(rivals))
+
+
+def _contests(rows: Predictions) -> Iterator[list[tuple[np.ndarray, np.ndarray, np.ndarray]]]:
+    """For each class, and each fold that has it and another: its rows, the others, and its scores.
+
+    Scores of different folds are never ranked together (Forman and Scholz 2010).
+    """
+    assert rows.scores is not None
+    fold = np.zeros(len(rows.truth), dtype=int) if rows.fold is None else rows.fold
+    folds = [np.flatnonzero(fold == number) for number in np.unique(fold)]
+    for label in np.unique(rows.truth):
+        sides = ((held[rows.truth[held] == label], held[rows.truth[held] != label]) for held in folds)
+        if contests := [(own, rest, rows.scores[:, label]) for own, rest in sides if len(own) and len(rest)]:
+            yield contests
+
+
+def _roc_auc(rows: Predictions) -> float:
+    by_class = [
+        np.mean([_placements(scores[own], scores[rest]).mean() for own, rest, scores in contests])
+        for contests in _contests(rows)
+    ]
+    return float(np.mean(by_class)) if by_class else np.nan
+
+
+def _on_roc_auc(rows: Predictions) -> np.ndarray:
+    """From the placement values of DeLong et al. (1988)."""
+    pull, classes = np.zeros(len(rows.truth)), list(_contests(rows))
+    for contests in classes:
+        wins = [_placements(scores[own], scores[rest]) for own, rest, scores in contests]
+        auc = np.mean([won.mean() for won in wins])
+        for (own, rest, scores), won in zip(contests, wins, strict=True):
+            pull[own] += (won - auc) / (len(own) * len(contests))
+            pull[rest] += (1 - _placements(scores[rest], scores[own]) - won.mean()) / (
+                len(rest) * len(contests)
+            )
+    return pull * len(rows.truth) / max(len(classes), 1)
+
+
+ACCURACY = Metric.mean_of(
+    lambda rows: rows.truth == rows.predicted, "accuracy", "accuracy", "classification", True, "rate"
+)
+_OVER_CLASSES = partial(Metric, task="classification", higher_is_better=True, by_class=True)
+METRICS = (
+    ACCURACY,
+    _OVER_CLASSES(
+        "balanced_accuracy", "balanced accuracy", formula=_balanced_accuracy, influence=_on_balanced_accuracy
+    ),
+    _OVER_CLASSES("f1_macro", "macro F1", formula=_f1_macro, influence=_on_f1_macro),
+    _OVER_CLASSES("roc_auc", "ROC AUC", formula=_roc_auc, influence=_on_roc_auc),
+)

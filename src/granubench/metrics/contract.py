@@ -1,0 +1,73 @@
+"""What a metric declares, and what it is computed from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """What was predicted for some held-out rows.
+
+    Attributes
+    ----------
+    truth, predicted : (rows,), class indices or numbers.
+    scores : (rows, classes), higher for a likelier class. None in regression.
+    fold : (rows,), which model predicted each row, if there are several. Their scores share no scale.
+    """
+
+    truth: np.ndarray
+    predicted: np.ndarray
+    scores: np.ndarray | None = None
+    fold: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A score by which methods can be compared.
+
+    Attributes
+    ----------
+    name, label : the key in a study file and in scores.csv, and what tables call it.
+    task : the kind of task that it scores.
+    scale : a `rate` runs from 0 to 1 and is shown in per cent. An `error` is in the target's units, so only
+        its ratios carry over between datasets. A `number` is shown as it is.
+    formula : the score, or NaN where these rows cannot define it. None if the task computes it.
+    influence : how far each row pulls the score, with a mean of zero. For a mean of per-row losses, that is
+        the loss less its mean. The tests take the uncertainty that comes from the rows from it.
+    by_class : it is a mean over classes, so folds are pooled if one lacks a class.
+
+    Examples
+    --------
+    >>> worst = Metric("worst", "largest error", "regression", higher_is_better=False, scale="error",
+    ...                formula=lambda rows: abs(rows.predicted - rows.truth).max())
+    >>> float(worst.formula(Predictions(truth=np.array([1, 2]), predicted=np.array([1, 5]))))
+    3.0
+    """
+
+    name: str
+    label: str
+    task: str
+    higher_is_better: bool
+    scale: Literal["rate", "error", "number"] = "rate"
+    formula: Callable[[Predictions], float] | None = None
+    influence: Callable[[Predictions], np.ndarray] | None = None
+    by_class: bool = False
+
+    @property
+    def has_units(self) -> bool:
+        return self.scale == "error"
+
+    @classmethod
+    def mean_of(cls, per_row: Callable[[Predictions], np.ndarray], *declared: Any, **named: Any) -> "Metric":
+        """A metric that is the mean of one value a row. The other arguments are those of `Metric`."""
+
+        def influence(rows: Predictions) -> np.ndarray:
+            values = per_row(rows)
+            return values - values.mean()
+
+        return replace(
+            cls(*declared, **named), formula=lambda rows: per_row(rows).mean(), influence=influence
+        )

@@ -1,0 +1,62 @@
+"""What a reader must know before trusting an experiment's verdicts."""
+
+from collections.abc import Iterator
+
+from granubench.stats.analysis import Analysis
+from granubench.stats.experiment import Experiment
+from granubench.stats.wording import MOST_LISTED, few, listed
+
+
+def cautions_on(analysis: Analysis) -> list[str]:
+    return [*_about_data(analysis), *_about_fits(analysis), *_about_solvers(analysis.experiment)]
+
+
+def _about_data(analysis: Analysis) -> Iterator[str]:
+    experiment = analysis.experiment
+    for name, why in experiment.left_out.items():
+        yield f"{name} is left out: {why.rstrip('.')}."
+    if experiment.protocol == "per_writer" and experiment.datasets:
+        yield "This is the easier signature task: a writer's forgeries are seen in training."
+    for name in experiment.datasets:
+        for warning in (experiment.design["datasets"][name].get("card") or {}).get("warnings", []):
+            yield f"{name}: {warning}"
+    if not analysis.tested:
+        return
+    if related := [listed(names) for names in analysis.sources if len(names) > 1]:
+        yield f"Datasets that share rows or a source count as one, by their mean: {'; '.join(related)}."
+    if lone := [name for name in experiment.datasets if experiment.sample(name).hides_seeds]:
+        yield (
+            f"With one seed, a verdict on {few(lone)} is about these fitted models, and not about their "
+            "methods. Use three seeds or more."
+        )
+
+
+def _about_fits(analysis: Analysis) -> Iterator[str]:
+    experiment, summary = analysis.experiment, analysis.summary
+    if failed := experiment.failed_methods:
+        subject = "they are" if len(failed) > 1 else "it is"
+        yield f"Every fit of {few(failed)} failed, so {subject} in no test, rank or figure."
+        if experiment.design.get("control") in failed:
+            yield "The control failed, so all pairs are compared."
+    scored = summary["mean"].notna()
+    if partly := sorted(set(summary["method"][summary["failed"].astype(bool) & scored])):
+        yield f"Some fits of {few(partly)} failed, and score as the trivial predictor."
+    gaps = summary[~scored].groupby("method")["dataset"].agg(sorted)
+    if len(gaps) > MOST_LISTED:
+        effect = " Each counts as a loss to every method that has a score there." * bool(analysis.ranking)
+        yield f"{(~scored).sum():,} scores are missing, of {few(gaps.index)}.{effect}"
+        return
+    effect = ", which counts as a loss to every method that has one" * bool(analysis.ranking)
+    for method, datasets in gaps.items():
+        yield f"{method} has no complete score on {few(datasets)}{effect}."
+
+
+def _about_solvers(experiment: Experiment) -> Iterator[str]:
+    for method in experiment.methods:
+        fits = {name: experiment.searches(name, method) for name in experiment.datasets}
+        stopped = {name: sum(bool(fit.info.get("unconverged")) for fit in own) for name, own in fits.items()}
+        if places := [name for name, count in stopped.items() if count]:
+            yield (
+                f"The solver of {method} stopped before it converged in {sum(stopped.values())} of its "
+                f"{sum(map(len, fits.values()))} fits, on {few(places)}. More iterations may help it."
+            )

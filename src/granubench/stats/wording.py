@@ -1,0 +1,38 @@
+"""Phrases that the verdicts, the claims and the captions share."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from granubench.stats.experiment import Experiment
+
+MOST_LISTED = 6
+
+
+def listed(names: Iterable[str]) -> str:
+    *most, last = names
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def p_number(p: float) -> str:
+    return "–" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p_number(p)}"
+
+
+def rope_text(experiment: Experiment) -> str:
+    if experiment.measure.relative:
+        return f"{100 * experiment.rope:g}% of the error"
+    if experiment.measure.percent:
+        return f"{100 * experiment.rope:g} point{'' if experiment.rope == 0.01 else 's'}"
+    return f"{experiment.rope:g}"
+
+
+def few(names: Iterable[str]) -> str:
+    """The names, or the first of them and how many more there are."""
+    names = list(names)
+    if len(names) <= MOST_LISTED + 1:
+        return listed(names)
+    return f"{', '.join(names[:MOST_LISTED])} and {len(names) - MOST_LISTED} more"

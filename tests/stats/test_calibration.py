@@ -1,0 +1,61 @@
+"""A quick part of `make calibration`. With so few studies, the limits allow for their sampling error."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from calibration.__main__ import MOST_FALSE_EQUIVALENCE, MOST_FALSE_POSITIVES
+from calibration.outcome import rates
+from calibration.scenarios import SCENARIOS
+from granubench import RBFNRegressor
+from granubench.datasets.load import load_catalogued
+from granubench.stats.experiment import OPTIMISM
+from granubench.stats.paired import series_mean, with_seeds
+from granubench.study.schema import Protocol
+
+BY_SETTING = {(one.protocol, one.setting): one for one in SCENARIOS}
+QUICK = {
+    ("cv", "300 rows, noisy, 1 seed"): 200,
+    ("cv", "60 rows, linear"): 150,
+    ("cv", "300 rows, a rare class, `balanced_accuracy`"): 100,
+    ("holdout", "8 groups of 40 rows, linear, 30 seeds"): 50,
+    ("holdout", "series, 150 independent forecasts"): 300,
+    ("holdout", "series, 150 forecasts, ρ = 0.9"): 300,
+    ("holdout", "series, 150 forecasts, noisy"): 300,
+    ("svc2004", "6 writers, linear"): 100,
+    ("across datasets", "21 datasets, the loss on one in seven"): 50,
+    ("across datasets", "10 datasets, and 7 copies of one"): 50,
+}
+
+
+@pytest.mark.parametrize(("row", "studies"), QUICK.items(), ids=lambda value: str(value))
+def test_error_rates(row, studies):
+    found = rates(BY_SETTING[row], studies)
+    assert found.false_positive <= stats.binom.ppf(0.9, studies, MOST_FALSE_POSITIVES) / studies
+    assert found.false_equivalence <= stats.binom.ppf(0.9, studies, MOST_FALSE_EQUIVALENCE) / studies
+    assert found.difference_covered >= 0.85
+    assert found.power >= (0.9 if "independent" in row[1] else 0.15)
+
+
+def test_every_tested_protocol_has_a_row_in_the_manual():
+    kinds = set(Protocol.model_json_schema()["properties"]["kind"]["enum"]) - set(OPTIMISM)
+    assert kinds <= {one.protocol for one in SCENARIOS}
+    manual = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text(encoding="utf-8")
+    for protocol, setting in BY_SETTING:
+        assert re.search(rf"^\| {protocol} \| {re.escape(setting)} \| \d", manual, re.MULTILINE)
+
+
+def test_the_default_rbfn_does_not_beat_itself_on_the_furnace(mirror, monkeypatch, tmp_path):
+    monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
+    furnace = load_catalogued("gas_furnace", tmp_path)
+    X, y, random = furnace.X, furnace.y, np.random.default_rng(0)
+    models = (RBFNRegressor(random_state=seed).fit(X[:148], y[:148]) for seed in range(18))
+    losses = np.array([(model.predict(X[148:]) - y[148:]) ** 2 for model in models])
+    significant = []
+    for _ in range(400):
+        gaps = np.subtract(*losses[random.permutation(18)[:6].reshape(2, 3)])
+        significant.append(with_seeds(series_mean(gaps.mean(axis=0)), gaps.mean(axis=1)).p <= 0.05)
+    assert np.mean(significant) <= MOST_FALSE_POSITIVES

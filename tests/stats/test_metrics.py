@@ -1,0 +1,99 @@
+"""Each metric against scikit-learn, and each row's influence against leaving the row out."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn import metrics
+
+from granubench.datasets.load import load_catalogued
+from granubench.metrics.contract import Predictions
+from granubench.metrics.held_out import fold_scores, row_values
+from granubench.metrics.registry import METRICS
+from granubench.study.fits import Fit
+from granubench.study.splits import make_splits
+
+SCIKIT_LEARN = {
+    "accuracy": lambda rows: metrics.accuracy_score(rows.truth, rows.predicted),
+    "balanced_accuracy": lambda rows: metrics.balanced_accuracy_score(rows.truth, rows.predicted),
+    "f1_macro": lambda rows: metrics.f1_score(rows.truth, rows.predicted, average="macro"),
+    "roc_auc": lambda rows: metrics.roc_auc_score(np.eye(3)[rows.truth], rows.scores),
+    "mse": lambda rows: metrics.mean_squared_error(rows.truth, rows.predicted),
+    "rmse": lambda rows: metrics.root_mean_squared_error(rows.truth, rows.predicted),
+    "mae": lambda rows: metrics.mean_absolute_error(rows.truth, rows.predicted),
+    "r2": lambda rows: metrics.r2_score(rows.truth, rows.predicted),
+}
+
+
+def drawn(name, count=600):
+    random = np.random.default_rng(0)
+    if METRICS[name].task == "regression":
+        truth = random.normal(size=count)
+        return Predictions(truth, truth + random.normal(0, 0.5, count))
+    truth = random.choice(3, count, p=[0.5, 0.3, 0.2])
+    scores = (np.eye(3)[truth] + random.normal(size=(count, 3))).round(1)
+    return Predictions(truth, scores.argmax(axis=1), scores)
+
+
+def part(rows, kept):
+    return replace(rows, **{key: value[kept] for key, value in vars(rows).items() if value is not None})
+
+
+def fit_of(rows, fold):
+    arrays = {"test_truth": rows.truth, "test_prediction": rows.predicted, "test_score": rows.scores}
+    return Fit(0, fold, arrays={name: array for name, array in arrays.items() if array is not None})
+
+
+def test_every_metric_with_a_formula_is_checked():
+    assert set(SCIKIT_LEARN) == {name for name, metric in METRICS.items() if metric.formula}
+
+
+@pytest.mark.parametrize("name", SCIKIT_LEARN)
+def test_a_metric_equals_scikit_learns(name):
+    assert METRICS[name].formula(drawn(name)) == approx(SCIKIT_LEARN[name](drawn(name)))
+
+
+@pytest.mark.parametrize("name", SCIKIT_LEARN)
+def test_influence_is_the_jackknifes(name):
+    metric, rows = METRICS[name], drawn(name)
+    without = np.array([metric.formula(part(rows, np.arange(600) != row)) for row in range(40)])
+    assert metric.influence(rows)[:40] == approx(599 * (metric.formula(rows) - without), rel=0.03, abs=3e-3)
+    assert metric.influence(rows).mean() == approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", SCIKIT_LEARN)
+def test_row_values_average_to_the_mean_of_unequal_folds(name):
+    rows = drawn(name)
+    folds = [part(rows, slice(100)), part(rows, slice(100, None))]
+    values = row_values(METRICS[name], [fit_of(fold, number) for number, fold in enumerate(folds)])
+    assert values.mean() == approx(np.mean([SCIKIT_LEARN[name](fold) for fold in folds]))
+
+
+@pytest.mark.parametrize("name", ["balanced_accuracy", "f1_macro"])
+def test_folds_that_lack_a_class_are_pooled(mirror, monkeypatch, tmp_path, name):
+    from sklearn.naive_bayes import GaussianNB
+
+    monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
+    ecoli = load_catalogued("ecoli", tmp_path)
+    predicted, fits = np.empty_like(ecoli.y), []
+    for split in make_splits(ecoli, "ecoli", {"kind": "cv", "folds": 5}, 0, 0):
+        model = GaussianNB().fit(ecoli.X[split.train], ecoli.y[split.train])
+        predicted[split.test] = model.predict(ecoli.X[split.test])
+        fits.append(fit_of(Predictions(ecoli.y[split.test], predicted[split.test]), split.fold))
+    assert fold_scores(METRICS[name], fits) == approx(
+        [SCIKIT_LEARN[name](Predictions(ecoli.y, predicted))] * 5
+    )
+
+
+def test_a_class_that_one_fold_lacks_keeps_its_weight_in_the_auc():
+    rows = drawn("roc_auc")
+    first, second = part(rows, slice(300)), part(rows, (np.arange(600) >= 300) & (rows.truth < 2))
+    # A second model's scores are on a scale of their own.
+    second = replace(second, scores=second.scores + 10)
+
+    def auc(fold, label):
+        return metrics.roc_auc_score(fold.truth == label, fold.scores[:, label])
+
+    expected = np.mean([(auc(first, label) + auc(second, label)) / 2 for label in (0, 1)] + [auc(first, 2)])
+    assert fold_scores(METRICS["roc_auc"], [fit_of(first, 0), fit_of(second, 1)]) == approx([expected] * 2)
