@@ -2,7 +2,7 @@
 # `snakemake --cores N` runs config.yaml, and `--configfile STUDY.yaml` runs your study in its place.
 
 from granubench.jobs.run import Run
-from granubench.study.layout import SCORE_FILES, VERDICT_FILES
+from granubench.store.layout import SCORE_FILES, VERDICT_FILES
 
 study = Run(workflow, config)
 layout = study.layout

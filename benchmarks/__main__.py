@@ -12,7 +12,7 @@ os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
 from benchmarks import compare, granular, signatures, sofpnn, tables, workflow
 from benchmarks.timing import Row, run_process
-from granubench.study.provenance import environment
+from granubench.jobs.provenance import environment
 from tools.blocks import replace_block
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.timing import Row, cpu_seconds, row, run_process
 from granubench import HENClassifier, RBFNClassifier
-from granubench.compiled import vector_exp
+from granubench.core.compiled import vector_exp
 from granubench.datasets.load import load_catalogued
 from granubench.models.granular.objective import Objective
 from granubench.models.granular.warm import warm

@@ -9,7 +9,8 @@ from calibration.outcome import ALPHA, METHODS, Outcome
 from granubench.datasets.overlap import count_once, related
 from granubench.results import SCORE_COLUMNS
 from granubench.stats.comparisons import across_datasets
-from granubench.stats.experiment import DEFAULT_ROPE, Experiment, Measure
+from granubench.stats.experiment import DEFAULT_ROPE, Experiment
+from granubench.stats.measure import Measure
 
 _EXPERIMENT = Experiment(
     "calibration",

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from granubench.stats.comparisons import DatasetTests, Row, decide
-from granubench.stats.experiment import DEFAULT_ROPE, Measure
+from granubench.stats.experiment import DEFAULT_ROPE
+from granubench.stats.measure import Measure
 from granubench.stats.samples import Sample
 
 ALPHA = 0.05

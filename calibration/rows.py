@@ -11,13 +11,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from calibration.outcome import METHODS, Outcome, outcome_of
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.fits import Fit
+from granubench.core.split import Split
+from granubench.metrics.contract import METRICS
 from granubench.metrics.held_out import fold_scores
-from granubench.metrics.registry import METRICS
+from granubench.protocols.contract import protocol_of
 from granubench.stats.experiment import DEFAULT_ROPE
 from granubench.stats.samples import Sample, Scores, Splits
-from granubench.study.fits import Fit
-from granubench.study.splits import Split, make_splits
 
 FEATURES = 4
 # From training inputs, their targets (one-hot for classes) and test inputs, to an output for each target.
@@ -62,7 +63,9 @@ class OnRows:
         # The hardest way to be worse by twice the ROPE: the same predictions, but for a few whole groups.
         rare = (random.random(self.rows) < 2 * DEFAULT_ROPE)[group]
         hard = random.random(self.rows) < self.gap
-        splits = [s for seed in range(self.seeds) for s in make_splits(dataset, name, self.protocol, 0, seed)]
+        splits = [
+            s for seed in range(self.seeds) for s in protocol_of(self.protocol).splits(dataset, name, 0, seed)
+        ]
         fits: dict[str, list[Fit]] = {method: [] for method in METHODS}
         for split in splits:
             for method, outputs in self._outputs(dataset, split, rare, hard, random).items():

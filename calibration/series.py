@@ -8,11 +8,11 @@ from scipy.signal import lfilter
 
 from calibration.outcome import METHODS, Outcome, outcome_of
 from calibration.rows import sample_of, stored
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.fits import Fit
+from granubench.protocols.contract import protocol_of
 from granubench.stats.experiment import DEFAULT_ROPE
 from granubench.stats.samples import Forecasts
-from granubench.study.fits import Fit
-from granubench.study.splits import make_splits
 
 _WARM_UP = 100
 
@@ -47,7 +47,7 @@ class OnSeries:
                 "near": np.where(rare, 2**0.5, 1) * base,
                 "far": 2**0.5 * twin,
             }
-            for split in make_splits(dataset, "series", self.protocol, 0, seed):
+            for split in protocol_of(self.protocol).splits(dataset, "series", 0, seed):
                 splits.append(split)
                 for method in METHODS:
                     fits[method].append(stored(dataset, split, outputs[method][split.test, None]))

@@ -7,13 +7,14 @@ import numpy as np
 
 from calibration.outcome import METHODS, Outcome, outcome_of
 from calibration.rows import FEATURES, Learner, sample_of, stored
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.fits import Fit
+from granubench.core.split import Split
 from granubench.datasets.signatures.kinds import GENUINE, RANDOM, SKILLED
+from granubench.metrics.verification import equal_error
+from granubench.protocols.contract import protocol_of
 from granubench.stats.experiment import DEFAULT_ROPE
 from granubench.stats.samples import Scores, Writers
-from granubench.study.fits import Fit
-from granubench.study.splits import Split, make_splits
-from granubench.study.verification import equal_error
 
 _KINDS = np.repeat([GENUINE, SKILLED, RANDOM], [10, 10, 2])
 
@@ -32,7 +33,9 @@ class OnWriters:
         dataset, name = self._dataset(random), str(random.integers(2**62))
         rare, hard = random.random((2, len(dataset.y), 1)) < [[[2 * DEFAULT_ROPE]], [[self.gap]]]
         protocol, targets = {"kind": self.kind, "folds": 2}, np.eye(2)[dataset.y]
-        splits = [s for seed in range(self.seeds) for s in make_splits(dataset, name, protocol, 0, seed)]
+        splits = [
+            s for seed in range(self.seeds) for s in protocol_of(protocol).splits(dataset, name, 0, seed)
+        ]
         fits: dict[str, list[Fit]] = {method: [] for method in METHODS}
         for split in splits:
             right, test = 9 * (2 * targets[split.test] - 1), split.test

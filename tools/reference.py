@@ -9,23 +9,25 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from granubench.datasets.spec import SignatureSpec, TableSpec
-from granubench.models.granular.options import HENParams, RBFNParams
-from granubench.models.sofpnn.options import Params
-from granubench.optimizers.learner import Learner
+from granubench.models.contract import FAMILIES
+from granubench.models.learner import Learner
+from granubench.protocols.contract import PROTOCOLS, Protocol
 from granubench.study.claims import Arm, Claim, Published
-from granubench.study.schema import Experiment, MethodEntry, Protocol, Study
+from granubench.study.schema import Experiment, MethodEntry, Study
 from tools.blocks import with_block
 
 PAGE = Path("docs/study-file.md")
 SECTIONS: dict[str, type[BaseModel]] = {
     "Top level": Study,
     "An experiment": Experiment,
-    "`protocol`": Protocol,
+    **{f"`protocol` of kind `{protocol.name}`": protocol for protocol in PROTOCOLS.values()},
     "A method": MethodEntry,
     "A learner, spelled out": Learner,
-    "`params` of `rbfn`": RBFNParams,
-    "`params` of `hen`": HENParams,
-    "`params` of `sofpnn`": Params,
+    **{
+        f"`params` of `{family.name}`": family.params
+        for family in FAMILIES.values()
+        if not family.wraps_class
+    },
     "A table under `datasets`": TableSpec,
     "Signatures under `datasets`": SignatureSpec,
     "An entry of `published`": Published,
@@ -49,7 +51,11 @@ def descriptions(model: type[BaseModel]) -> dict[str, str]:
 def section(title: str, model: type[BaseModel]) -> str:
     lines = [f"### {title}", "", "| key | default | meaning |", "|---|---|---|"]
     meanings = descriptions(model)
-    for name, field in model.model_fields.items():
+    keys = {name: field for name, field in model.model_fields.items() if name != "kind"}
+    if issubclass(model, Protocol):
+        summary = " ".join(str(inspect.getmodule(model).__doc__).split())
+        lines[2:] = [summary, *(["", *lines[2:]] if keys else [])]
+    for name, field in keys.items():
         default = field.default
         if field.is_required():
             shown = "required"

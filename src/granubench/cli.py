@@ -5,11 +5,14 @@ import shutil
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
+
+if TYPE_CHECKING:
+    from granubench.study.records import Design
 
 app = typer.Typer(
     help="Is this granular or fuzzy neural model, trained by this learner, really better?",
@@ -21,10 +24,10 @@ app = typer.Typer(
 Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers` or `suite`.")]
 
 
-def _design(study: str) -> Any:
-    from granubench.study.damage import discard_damaged_facts
+def _design(study: str) -> "Design":
     from granubench.study.design import read_design
     from granubench.study.study_file import locate
+    from granubench.upkeep.damage import discard_damaged_facts
 
     discard_damaged_facts(locate(study))
     return read_design(locate(study))
@@ -117,9 +120,7 @@ def fetch(
     from granubench.datasets import download
 
     failures = []
-    names = dict.fromkeys(
-        source["name"] for source in _design(study)["datasets"].values() if source["download"]
-    )
+    names = dict.fromkeys(source.name for source in _design(study).datasets.values() if source.download)
     for name in names:
         try:
             download.fetch(name, to)
@@ -137,7 +138,7 @@ def figures(
     """Redraw a results folder's tables, figures and report, with no data and no training."""
     from granubench.report.build import build_report
     from granubench.results import Results
-    from granubench.study.lock import holding_results
+    from granubench.store.lock import holding_results
 
     with holding_results(Results(folder).folder):
         build_report(folder)
@@ -159,7 +160,7 @@ def compare(
     rope: Annotated[float | None, typer.Option(min=0, help="The practically equivalent difference.")] = None,
 ) -> None:
     """Statistics, figures and a report for scores made elsewhere."""
-    from granubench.report.compare import compare_table
+    from granubench.compare.command import compare_table
 
     compare_table(
         table,
@@ -185,16 +186,15 @@ def fit(
     ] = None,
 ) -> None:
     """Refit a method on all rows, and save it with a page that shows what it learned."""
+    from granubench.core.files import write_text
     from granubench.deploy import model_file, refit
-    from granubench.files import write_text
-    from granubench.report.model_page import model_page
-    from granubench.study.layout import Layout
-    from granubench.study.owner import require_owner
+    from granubench.deploy.page import model_page
     from granubench.study.study_file import locate
+    from granubench.upkeep.owner import require_owner
 
     design = _design(study)
     if out is None:
-        require_owner(Layout(design["name"]), locate(study))
+        require_owner(design.layout, locate(study))
     model = refit.refit(design, dataset, method, experiment)
     is_named, out = out is not None, out or refit.default_path(model)
     page = out.with_name(f"{out.name.removesuffix('.model')}.html")
@@ -242,19 +242,18 @@ def prune(
     study: Study, dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False
 ) -> None:
     """Delete fits that neither the study as it stands nor its last report uses."""
-    from granubench.study.layout import Layout
-    from granubench.study.lock import holding_results
-    from granubench.study.owner import require_owner
+    from granubench.store.lock import holding_results
     from granubench.study.plan import make_plan
-    from granubench.study.prune import delete, superseded
     from granubench.study.study_file import locate
+    from granubench.upkeep.owner import require_owner
+    from granubench.upkeep.prune import delete, superseded
 
     design = _design(study)
-    folder = Layout(design["name"]).results
+    folder = design.layout.results
     if not folder.is_dir():
         raise UserError(f"There is no {folder} in this folder.")
     with holding_results(folder):
-        require_owner(Layout(design["name"]), locate(study))
+        require_owner(design.layout, locate(study))
         paths = superseded(make_plan(design))
         fits = [path for path in paths if path.is_relative_to(folder / "fits")]
         megabytes = sum(path.stat().st_size for path in paths) / 1e6

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from granubench.errors import UserError
-from granubench.files import read_json
-from granubench.report.outputs import current
-from granubench.study.fits import Fit, read_fits
+from granubench.core.errors import UserError
+from granubench.core.files import read_json
+from granubench.core.fits import Fit, read_fits
+from granubench.store.outputs import current
 
 FORMAT_VERSION = 1
 SCORE_COLUMNS = [
@@ -37,14 +37,17 @@ class Results:
     - `experiments`, by name: `description`, `task`, `metric`, `control`, `alpha`, `rope`, `protocol`
       (`kind` and its settings), `optimistic`, `seeds`, and
         - `methods`, by name: `model`, `learner`, `estimator`, `params`, `tune`;
+        - `settings`, by method: every setting, defaults included;
         - `datasets`, by name: `card`, `classes`, `series`, `target`, `features`; or `unavailable` (why);
         - `fits`, by dataset and then by method: the files, relative to this folder;
     - `not_run`: the names of the experiments that were left out.
 
     Examples
     --------
-    >>> results = Results("results/default")  # doctest: +SKIP
-    >>> results.scores.query("metric == 'accuracy'").groupby("method").value.mean()  # doctest: +SKIP
+    >>> results = Results("results/default")
+    >>> accuracy = results.scores.query("metric == 'accuracy'")
+    >>> accuracy.groupby("method").value.mean().index.tolist()
+    ['hen+jaya_pinv', 'sofpnn+ga']
     """
 
     def __init__(self, folder: str | Path, *, scores_in: Path | None = None) -> None:

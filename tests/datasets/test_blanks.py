@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from granubench.datasets.dataset import Dataset
-from granubench.study.encoding import Encoder
+from granubench.core.dataset import Dataset
+from granubench.training.encoding import Encoder
 
 NAN = np.nan
 

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 from scipy.integrate import solve_ivp
 
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
 from granubench.datasets import generators
 from granubench.datasets.catalogue import catalogue
-from granubench.datasets.dataset import Dataset
 from granubench.datasets.download import fetch
 from granubench.datasets.load import load_catalogued
 from granubench.datasets.recipe import features_from
-from granubench.errors import UserError
 
 TABLES = [name for name, entry in catalogue().items() if not entry.is_signatures]
 

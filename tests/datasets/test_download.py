@@ -11,10 +11,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import ncompress
 import pytest
 
+from granubench.core.errors import UserError
 from granubench.datasets import download
 from granubench.datasets.catalogue import Entry, catalogue
 from granubench.datasets.download import fetch
-from granubench.errors import UserError
 
 CONTENT = b"".join(b"%d,1.5,a\n" % row for row in range(500))
 PIN = hashlib.sha256(CONTENT).hexdigest()

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from granubench.core.errors import UserError
 from granubench.datasets.trend import follows_time
-from granubench.errors import UserError
 
 random = np.random.default_rng(0)
 ROWS = 40

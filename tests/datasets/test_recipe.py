@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from granubench.core.errors import UserError
 from granubench.datasets.recipe import features_from
-from granubench.errors import UserError
 
 TRAINING = "id,Leaf length,grade,y\n1,1.5,A,p\n2,2.5,B,q\n3,3.5,7,p\n"
 

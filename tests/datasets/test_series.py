@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from granubench.core.errors import UserError
 from granubench.datasets.spec import TableSpec
-from granubench.errors import UserError
 
 
 def series(times):

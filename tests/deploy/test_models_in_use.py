@@ -8,12 +8,12 @@ from commands import call, granubench, run, scores, write_study
 from sklearn.datasets import load_iris
 
 from granubench import load
+from granubench.core.errors import UserError
+from granubench.core.files import read_archive, write_archive
 from granubench.deploy.model_file import save
+from granubench.deploy.page import model_page
 from granubench.deploy.predictions import write_predictions
 from granubench.deploy.refit import refit
-from granubench.errors import UserError
-from granubench.files import read_archive, write_archive
-from granubench.report.model_page import model_page
 from granubench.study.design import read_design
 
 HOSTILE = "=<b>x</b>"
@@ -44,7 +44,7 @@ def plants(tmp_path, monkeypatch):
 
 def fitted(folder, methods, target="species"):
     design = read_design(write_study(folder, methods, ["p"], {"p": {"path": "plants.csv", "target": target}}))
-    return [refit(design, "p", name, None) for name in design["experiments"]["e"]["methods"]]
+    return [refit(design, "p", name, None) for name in design.experiments["e"].methods]
 
 
 @pytest.fixture

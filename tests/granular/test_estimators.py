@@ -7,10 +7,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test
 from sklearn.utils.estimator_checks import check_estimator
 
 from granubench import HENClassifier, HENRegressor, RBFNClassifier, RBFNRegressor
+from granubench.core.errors import UserError
 from granubench.datasets.load import load_catalogued
-from granubench.errors import UserError
 from granubench.models.granular.leave_one_out import best_ridge, error_with_gradient
-from granubench.models.granular.options import LEARNERS
+from granubench.models.granular.spec import LEARNERS
 
 HEN_FORMS = ["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"]
 CLASSIFIERS = [RBFNClassifier(form) for form in ("radial", "additive", "featurewise")]

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from granubench import OwnLoop
-from granubench.errors import UserError
+from granubench.core.errors import UserError
+from granubench.optimizers.contract import OPTIMIZERS
 from granubench.optimizers.driver import minimize
-from granubench.optimizers.registry import OPTIMIZERS, optimizer_class
 
+GENERAL = [optimizer.name for optimizer in OPTIMIZERS.values() if optimizer.general]
 CENTRE = np.array([0.3, 0.6, 0.8])
 
 
@@ -14,11 +15,11 @@ def sphere(points):
 
 
 def run(name, objective=sphere, budget=3000, seed=0, **settings):
-    optimizer = optimizer_class(name)(3, np.random.default_rng(seed), **settings)
+    optimizer = OPTIMIZERS[name].build(3, np.random.default_rng(seed), settings)
     return minimize(optimizer, objective, 3, budget, lambda x: (objective(x[None])[0], 2 * (x - CENTRE)))
 
 
-@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("name", GENERAL)
 @pytest.mark.parametrize("budget", [1, 7, 103])
 def test_budget_is_spent_exactly(name, budget):
     seen = []
@@ -27,7 +28,7 @@ def test_budget_is_spent_exactly(name, budget):
         seen.extend(points)
         return sphere(points)
 
-    has_gradient = name in ("gd", "lbfgs")
+    has_gradient = OPTIMIZERS[name].needs_gradient
     outcome = run(name, counting, budget, **({} if has_gradient else {"population": 20}))
     assert outcome.evaluations == budget
     assert len(seen) == ((budget + 1) // 2 if has_gradient else budget)
@@ -35,7 +36,7 @@ def test_budget_is_spent_exactly(name, budget):
     assert outcome.loss == sphere(np.array(seen)).min()
 
 
-@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("name", GENERAL)
 def test_finds_the_minimum_of_a_sphere(name):
     outcome = run(name)
     assert outcome.loss < (1e-2 if name == "random" else 1e-5)
@@ -43,7 +44,7 @@ def test_finds_the_minimum_of_a_sphere(name):
     assert (np.diff(outcome.curve[1]) <= 0).all()
 
 
-@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("name", GENERAL)
 def test_nan_never_wins(name):
     outcome = run(name, lambda points: np.where(points[:, 0] < 0.5, np.nan, sphere(points)))
     assert outcome.best[0] >= 0.5 and np.isfinite(outcome.curve).all()
@@ -51,7 +52,7 @@ def test_nan_never_wins(name):
         run(name, lambda points: np.full(len(points), np.nan), 200)
 
 
-@pytest.mark.parametrize("name", OPTIMIZERS)
+@pytest.mark.parametrize("name", GENERAL)
 def test_the_seed_decides_the_search(name):
     first, again, other = (run(name, budget=20, seed=seed).curve for seed in (1, 1, 2))
     assert np.array_equal(first, again) and not np.array_equal(first, other)

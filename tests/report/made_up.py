@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from granubench.files import write_json
+from granubench.core.files import write_json
+from granubench.core.fits import Fit, write_fits
+from granubench.metrics.contract import METRICS
 from granubench.metrics.held_out import fold_scores
-from granubench.metrics.registry import METRICS
 from granubench.results import FAILURE_COLUMNS, FORMAT_VERSION, SCORE_COLUMNS, Results
 from granubench.stats.analysis import Analysis
 from granubench.stats.experiment import experiments_of
-from granubench.study.fits import Fit, write_fits
 
 HOSTILE = "a_b & 50% <b>#1</b>"
 

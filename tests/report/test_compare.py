@@ -4,9 +4,9 @@ import pytest
 from pytest import approx
 from report.made_up import Study
 
-from granubench.errors import UserError
-from granubench.report.compare import compare_table
-from granubench.report.given_scores import read_scores
+from granubench.compare.command import compare_table
+from granubench.compare.given_scores import read_scores
+from granubench.core.errors import UserError
 from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.comparisons import as_frame
 from granubench.stats.verdicts import verdicts

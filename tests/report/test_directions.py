@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 from report.made_up import Study
 
-from granubench.errors import UserError
-from granubench.report.compare import compare_table
-from granubench.report.directions import known_direction
-from granubench.report.given_scores import read_scores
+from granubench.compare.command import compare_table
+from granubench.compare.directions import known_direction
+from granubench.compare.given_scores import read_scores
+from granubench.core.errors import UserError
+from granubench.metrics.contract import METRICS
 from granubench.stats.analysis import ACROSS, Analysis
-from granubench.study.metric_names import METRICS
 
 LONG = "dataset,method,metric,value\nx,low,{0},0.1\nx,high,{0},0.2\ny,low,{0},0.3\ny,high,{0},0.4\n"
 

@@ -5,13 +5,13 @@ import pytest
 from matplotlib.text import Text
 from report.made_up import Study
 
+from granubench.core.fits import Fit
+from granubench.drawing.style import method_colours
+from granubench.markup.table import as_markdown
 from granubench.report import figures
-from granubench.report.style import method_colours
-from granubench.report.table import as_markdown
-from granubench.report.tables import tables_of
+from granubench.report.tables.listing import tables_of
 from granubench.results import Results
 from granubench.stats.analysis import Analysis
-from granubench.study.fits import Fit
 
 TRIVIAL = {"accuracy": 1 / 3, "train_accuracy": 1 / 3, "mse": 9.0, "train_mse": 9.0, "eer_skilled": 0.5}
 

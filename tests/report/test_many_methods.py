@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from granubench.report.compare import compare_table
-from granubench.report.given_scores import read_scores
+from granubench.compare.command import compare_table
+from granubench.compare.given_scores import read_scores
 
 
 def read(path):

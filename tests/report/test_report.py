@@ -12,15 +12,15 @@ import pandas as pd
 import pytest
 from report.made_up import HOSTILE, Study
 
-from granubench.files import write_json
+from granubench.core.files import write_json
+from granubench.core.fits import Fit
+from granubench.drawing.style import method_colours, wrapped
+from granubench.markup.table import Table, as_latex
+from granubench.markup.text import markdown
 from granubench.report.build import build_report
 from granubench.report.console import print_summary
-from granubench.report.outputs import write_outputs
-from granubench.report.style import method_colours, wrapped
-from granubench.report.table import Table, as_latex
-from granubench.report.text import markdown
 from granubench.results import Results
-from granubench.study.fits import Fit
+from granubench.store.outputs import write_outputs
 
 FORMULA, ODD = "=1+$x$", "[red]β é 漢\\|~^"
 SKILLS = {"rbfn+ga": 0.7, "rbfn+jaya": 0.95, "hen+ga": 0.75, "hen+jaya": 0.935, HOSTILE: 0.6, FORMULA: 0.8}

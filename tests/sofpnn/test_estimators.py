@@ -13,12 +13,12 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from granubench import SOFPNNClassifier, SOFPNNRegressor
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.granulation import hcm
 from granubench.models.sofpnn import least_squares, structures
 from granubench.models.sofpnn.layer import Layer
 from granubench.models.sofpnn.network import sources
-from granubench.models.sofpnn.options import LEARNERS, PRESETS, Params, Settings
+from granubench.models.sofpnn.spec import PRESETS, SOFPNN, Params, Settings
 from granubench.models.sofpnn.warm import warm
 
 X, y = make_friedman1(240, 5, noise=0.5, random_state=0)
@@ -98,7 +98,7 @@ def test_a_users_optimizer_spends_the_exact_budget():
     assert asked == [7] * 22
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", SOFPNN.learners)
 def test_each_distinct_node_is_scored_once(learner, monkeypatch):
     scored, losses = [], Layer.losses
 

@@ -7,7 +7,7 @@ import pytest
 from granubench.granulation.hcm import apex_table
 from granubench.models.sofpnn.layer import Layer, Problem
 from granubench.models.sofpnn.network import memberships, polynomial_terms
-from granubench.models.sofpnn.options import PRESETS
+from granubench.models.sofpnn.spec import PRESETS
 from granubench.models.sofpnn.structures import Space, count_nodes
 
 PAPER = PRESETS["paper"]

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import make_friedman1
 
 from granubench import SOFPNNClassifier, SOFPNNRegressor
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 
 NAMES = ["depth", "flow", "z1_1", "heat", "load", "valve", "fixed"]
 CURVED, TARGET = make_friedman1(300, 5, noise=0.3, random_state=0)

@@ -2,7 +2,7 @@ import numpy as np
 
 from granubench.granulation.hcm import apex_table
 from granubench.models.sofpnn.layer import Layer, Problem
-from granubench.models.sofpnn.options import Params
+from granubench.models.sofpnn.spec import Params
 
 
 def test_nodes_fit_alike_without_the_products_of_all_signals():

@@ -6,11 +6,11 @@ from pytest import approx
 from report.made_up import Study
 from scipy import stats
 
+from granubench.core.fits import Fit
 from granubench.stats.analysis import ACROSS
 from granubench.stats.stored import confusion, convergence
 from granubench.stats.summaries import verification_by_writers
 from granubench.stats.verdicts import verdicts
-from granubench.study.fits import Fit
 
 
 @pytest.fixture

@@ -12,9 +12,8 @@ from calibration.outcome import rates
 from calibration.scenarios import SCENARIOS
 from granubench import RBFNRegressor
 from granubench.datasets.load import load_catalogued
-from granubench.stats.experiment import OPTIMISM
+from granubench.protocols.contract import PROTOCOLS
 from granubench.stats.paired import series_mean, with_seeds
-from granubench.study.schema import Protocol
 
 BY_SETTING = {(one.protocol, one.setting): one for one in SCENARIOS}
 QUICK = {
@@ -41,7 +40,7 @@ def test_error_rates(row, studies):
 
 
 def test_every_tested_protocol_has_a_row_in_the_manual():
-    kinds = set(Protocol.model_json_schema()["properties"]["kind"]["enum"]) - set(OPTIMISM)
+    kinds = {protocol.name for protocol in PROTOCOLS.values() if not protocol.about.optimism}
     assert kinds <= {one.protocol for one in SCENARIOS}
     manual = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text(encoding="utf-8")
     for protocol, setting in BY_SETTING:

@@ -7,12 +7,11 @@ import pytest
 from pytest import approx
 from sklearn import metrics
 
+from granubench.core.fits import Fit
 from granubench.datasets.load import load_catalogued
-from granubench.metrics.contract import Predictions
+from granubench.metrics.contract import METRICS, Predictions
 from granubench.metrics.held_out import fold_scores, row_values
-from granubench.metrics.registry import METRICS
-from granubench.study.fits import Fit
-from granubench.study.splits import make_splits
+from granubench.protocols.contract import protocol_of
 
 SCIKIT_LEARN = {
     "accuracy": lambda rows: metrics.accuracy_score(rows.truth, rows.predicted),
@@ -77,7 +76,7 @@ def test_folds_that_lack_a_class_are_pooled(mirror, monkeypatch, tmp_path, name)
     monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
     ecoli = load_catalogued("ecoli", tmp_path)
     predicted, fits = np.empty_like(ecoli.y), []
-    for split in make_splits(ecoli, "ecoli", {"kind": "cv", "folds": 5}, 0, 0):
+    for split in protocol_of({"kind": "cv", "folds": 5}).splits(ecoli, "ecoli", 0, 0):
         model = GaussianNB().fit(ecoli.X[split.train], ecoli.y[split.train])
         predicted[split.test] = model.predict(ecoli.X[split.test])
         fits.append(fit_of(Predictions(ecoli.y[split.test], predicted[split.test]), split.fold))

@@ -9,11 +9,11 @@ from pytest import approx
 from report.made_up import Study
 from sklearn.metrics import balanced_accuracy_score
 
+from granubench.core.fits import write_fits
 from granubench.datasets.overlap import fingerprint, related
 from granubench.stats.analysis import ACROSS
 from granubench.stats.selection import score_of_choosing
 from granubench.stats.verdicts import verdicts
-from granubench.study.fits import write_fits
 
 
 @pytest.fixture

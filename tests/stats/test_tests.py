@@ -10,8 +10,9 @@ from scipy import stats
 
 from granubench.results import SCORE_COLUMNS
 from granubench.stats.comparisons import across_datasets
-from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.experiment import Experiment
 from granubench.stats.factors import crossed_grid, shares_of_spread
+from granubench.stats.measure import Measure
 from granubench.stats.paired import corrected_mean, differences, holm, series_mean, with_seeds
 from granubench.stats.power import too_small
 from granubench.stats.ranks import bayesian_signed_rank, friedman, rank_rows, undivided_spans, wilcoxon

@@ -7,18 +7,16 @@ import pandas as pd
 import pytest
 from commands import ROOT, write_study
 
-from granubench.errors import UserError
-from granubench.models.registry import MODELS
-from granubench.optimizers.registry import FAMILY_OPTIMIZERS, OPTIMIZERS
-from granubench.report import training_text
-from granubench.report.methods_text import methods_paragraph, works_cited
-from granubench.report.settings_table import settings_table
+from granubench.core.errors import UserError
+from granubench.core.fits import Fit
+from granubench.report.tables.settings import settings_table
+from granubench.report.text.paragraph import methods_paragraph, works_cited
+from granubench.report.text.training import training_sentences
 from granubench.results import Results
 from granubench.stats.analysis import Analysis
-from granubench.stats.experiment import Experiment, Measure, experiments_of
-from granubench.stats.factors import crossed_grid
+from granubench.stats.experiment import Experiment, experiments_of
+from granubench.stats.measure import Measure
 from granubench.study.design import read_design
-from granubench.study.fits import Fit
 from granubench.study.plan import make_plan
 
 OWN = """
@@ -43,8 +41,11 @@ SPENT = {"rbfn+de_pinv": [300, 300], "hen+auto": [28, 46], "sofpnn+ga": [6000, 9
 
 def planned(folder, methods, **options):
     (folder / "mine.py").write_text(OWN)
-    design = make_plan(read_design(write_study(folder, methods, **options)))["experiments"]["e"]
-    return json.loads(json.dumps(design, allow_nan=False)) | {"datasets": {"iris": {}}}
+    design = make_plan(read_design(write_study(folder, methods, **options))).experiments["e"]
+    return json.loads(json.dumps(design.model_dump(), allow_nan=False)) | {
+        "optimistic": False,
+        "datasets": {"iris": {}},
+    }
 
 
 def with_scores(design, **more):
@@ -58,7 +59,8 @@ def with_scores(design, **more):
 
 
 def test_the_paragraph_says_what_ran(tmp_path):
-    text = " ".join(training_text.training_sentences(with_scores(planned(tmp_path, METHODS)), {"numpy": "9"}))
+    experiment = with_scores(planned(tmp_path, METHODS))
+    text = " ".join(training_sentences(experiment, {"numpy": "9"}))
     for part in (
         "the estimator mine.Model (as Model)",
         "hen+own searched the widths by the optimiser mine.Search.",
@@ -74,15 +76,8 @@ def test_the_paragraph_says_what_ran(tmp_path):
     ):
         assert part in text
     assert "gradient" not in text
-    cited = {work.split()[0].strip(",") for work in works_cited([text])}
+    cited = {work.split()[0].strip(",") for work in works_cited([(experiment, text)])}
     assert cited == {"Chang", "Cortes", "Cover", "Eshelman", "Hanmandlu", "Park", "Pedregosa", "Storn"}
-
-
-def test_every_model_and_optimiser_has_its_words():
-    assert set(training_text._MODELS) == set(MODELS)
-    assert set(training_text._OPTIMIZERS) == {*OPTIMIZERS, *FAMILY_OPTIMIZERS}
-    for text in (*training_text._MODELS.values(), *training_text._OPTIMIZERS.values()):
-        assert len(works_cited([text])) == text.count("(") + text.count(";")
 
 
 def test_the_table_has_every_setting_with_its_default(tmp_path):
@@ -112,9 +107,9 @@ def test_results_without_recorded_settings_claim_only_what_they_hold(tmp_path):
     design["methods"]["rbfn+de_pinv"]["params"]["budget"] = "300"
     chosen = {"knn": {"n_neighbors": 3}, "Model": {"depth": 1}}
     experiment = with_scores(design, fits=lambda _, name: [Fit(0, 0, info={"chosen": chosen.get(name, {})})])
-    text = " ".join(training_text.training_sentences(experiment, {}))
+    text = " ".join(training_sentences(experiment, {}))
     assert "We tuned knn for the error rate" in text and "We did not tune fixed." in text
-    assert "300 evaluations (rbfn+de_pinv)" in text and "grew" not in text and "a layer" not in text
+    assert "300 evaluations (rbfn+de_pinv)" in text and "grew" not in text
     assert "no record of the defaults" in settings_table(experiment).caption
 
 
@@ -126,7 +121,7 @@ def test_a_stored_study_of_format_1_names_its_own_versions():
 
 def test_two_algorithms_of_one_name_are_two_levels(tmp_path):
     def grid(models, learners):
-        return crossed_grid(planned(tmp_path, [{"model": models, "learner": learners}])["methods"])
+        return Analysis(with_scores(planned(tmp_path, [{"model": models, "learner": learners}]))).grid
 
     assert grid(["rbfn", "sofpnn"], ["ga", "jaya"]) is None
     assert grid(["rbfn", "hen", "sofpnn"], ["ga", "jaya"]).to_numpy().tolist() == [

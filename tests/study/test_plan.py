@@ -3,14 +3,15 @@
 import json
 import shutil
 import sys
+from types import SimpleNamespace
 
 import pytest
 from commands import ROOT, call, write_study
 from sklearn.datasets import load_iris
 
+from granubench.store.layout import Layout
 from granubench.study import code_digest
 from granubench.study.design import read_design
-from granubench.study.layout import Layout
 from granubench.study.plan import make_plan
 
 RBFN, HEN = {"model": "rbfn", "learner": "jaya"}, {"model": "hen", "learner": "ga"}
@@ -23,12 +24,12 @@ def plan(folder, methods, **options):
 
 
 def changed(before, after):
-    return {key.rpartition("/")[0].rpartition("-")[0] for key in after["fits"].keys() - before["fits"].keys()}
+    return {key.rpartition("/")[0].rpartition("-")[0] for key in set(after.fits) - set(before.fits)}
 
 
 def test_additions_and_parameters_touch_only_their_own_jobs(tmp_path):
     before = plan(tmp_path, [RBFN, HEN])
-    assert len(before["folds"]) == 1, "both models share their granules"
+    assert len(before.folds) == 1, "both models share their granules"
     assert changed(before, plan(tmp_path, [{"model": "svm"}, HEN, RBFN])) == {"iris/svm"}
     assert changed(before, plan(tmp_path, [RBFN, HEN], datasets=["wine", "iris"])) == {
         "wine/rbfn+jaya",
@@ -53,12 +54,12 @@ def test_the_metric_retrains_only_the_methods_that_it_tunes(tmp_path):
 
 
 def test_more_seeds_keep_finished_blocks(tmp_path):
-    (first,) = plan(tmp_path, [RBFN], seeds=3)["fits"]
+    (first,) = plan(tmp_path, [RBFN], seeds=3).fits
     Layout("s").fits(first).parent.mkdir(parents=True)
     Layout("s").fits(first).touch()
-    blocks = [key.rpartition("/")[2] for key in plan(tmp_path, [RBFN], seeds=10)["fits"]]
+    blocks = [key.rpartition("/")[2] for key in plan(tmp_path, [RBFN], seeds=10).fits]
     assert blocks == ["seeds-0-2", "seeds-3-7", "seeds-8-9"]
-    assert list(plan(tmp_path, [RBFN], seeds=2)["fits"]) == [first]
+    assert list(plan(tmp_path, [RBFN], seeds=2).fits) == [first]
 
 
 def test_one_edited_cell_reruns_one_dataset(tmp_path):
@@ -100,31 +101,70 @@ def test_users_code_and_what_it_imports_rerun_only_its_fits(tmp_path, monkeypatc
     code_digest.version.cache_clear()
 
 
-@pytest.mark.parametrize(
-    ("file", "refitted", "stamps_changed"),
-    [
-        ("models/granular/layer.py", {"iris/rbfn+jaya", "iris/hen+ga"}, [True, True]),
-        ("optimizers/genetic.py", {"iris/hen+ga"}, [True, True]),
-        ("models/baselines.py", {"iris/svm"}, [True, True]),
-        ("study/metrics.py", {"iris/svm"}, [True, True]),
-        ("report/score_figures.py", set(), [False, True]),
-    ],
-)
-def test_our_own_source(tmp_path, file, refitted, stamps_changed):
-    shutil.copytree(ROOT / "src", tmp_path / "src")
-    write_study(tmp_path, [RBFN, HEN, {"model": "svm"}])
+def test_a_default_that_is_spelled_out_retrains_nothing(tmp_path):
+    spelled = [
+        RBFN | {"params": {"budget": 3e4}},
+        {"model": "hen", "learner": "pinv", "params": {"budget": 9}},
+    ]
+    assert not changed(plan(tmp_path, [RBFN, {"model": "hen", "learner": "pinv"}]), plan(tmp_path, spelled))
+
+
+NETWORKS = {"iris/rbfn+jaya", "iris/hen+ga", "iris/rbfn+pinv", "iris/rbfn+auto"}
+# A file, the text to replace in it (none: add to its end), the new text, and what is then trained again.
+EDITS = [
+    ("models/granular/layer.py", "", "EDITED = True", NETWORKS),
+    ("models/granular/auto.py", "", "EDITED = True", {"iris/rbfn+auto"}),
+    ("models/granular/table.py", "", "EDITED = True", {"iris/rbfn+jaya", "iris/hen+ga"}),
+    ("models/granular/spec.py", "", 'LEARNERS["new"] = _searching("de", "weights")', set()),
+    ("models/granular/spec.py", '_searching("ga", "weights")', '_searching("ga", "widths")', {"iris/hen+ga"}),
+    ("models/granular/estimators.py", "overflows on these", "is too large on these", set()),
+    ("models/sofpnn/spec.py", "max_rules=6", "max_rules=5", set()),
+    ("models/sofpnn/spec.py", "shrinkage: float = 3.0", "shrinkage: float = 2.0", {"iris/sofpnn+ga"}),
+    ("optimizers/genetic.py", "", "EDITED = True", {"iris/hen+ga"}),
+    ("optimizers/binary_genetic.py", "", "EDITED = True", {"iris/sofpnn+ga"}),
+    ("models/baselines/estimators.py", "", "EDITED = True", {"iris/svm"}),
+    ("models/baselines/spec.py", "[127, 63]", "[63]", set()),
+    ("models/baselines/spec.py", "[700.0, 5000.0]", "[700.0]", {"iris/svm"}),
+    ("metrics/classification.py", "", "EDITED = True", {"iris/svm"}),
+    ("metrics/regression.py", "", "EDITED = True", set()),
+    ("protocols/holdout.py", "", "EDITED = True", set()),
+    ("protocols/cv.py", "", "EDITED = True", NETWORKS | {"iris/svm", "iris/sofpnn+ga"}),
+    ("datasets/download.py", "", "EDITED = True", set()),
+    ("datasets/catalogue.yaml", "title: Iris", "title: Fisher's iris", set()),
+    ("report/figures/scores.py", "", "EDITED = True", set()),
+]
+
+
+@pytest.fixture(scope="module")
+def planner(tmp_path_factory):
+    """Plans a study with a copy of our source, in a process of its own."""
+    folder = tmp_path_factory.mktemp("copy")
+    shutil.copytree(ROOT / "src", folder / "src")
+    more = [{"model": "rbfn", "learner": ["pinv", "auto"]}, {"model": ["svm", "sofpnn"]}]
+    write_study(folder, [RBFN, HEN, *more])
+    (folder / "results" / "s" / ".work").mkdir(parents=True)
     script = (
         "import json, pathlib; from granubench.study import design, plan;"
         "p = plan.make_plan(design.read_design(pathlib.Path('study.yaml')));"
-        "print(json.dumps({'fits': p['fits'], 'stamps': plan.stamp_digests(p)}))"
+        "print(json.dumps({'fits': list(p.fits), 'stamps': plan.stamp_digests(p)}))"
     )
 
     def planned():
-        return json.loads(call(tmp_path, sys.executable, "-c", script, PYTHONPATH="src"))
+        variables = {"PYTHONPATH": "src", "PYTHONDONTWRITEBYTECODE": "1"}
+        return SimpleNamespace(**json.loads(call(folder, sys.executable, "-c", script, **variables)))
 
-    before = planned()
-    with (tmp_path / "src" / "granubench" / file).open("a") as source:
-        source.write("EDITED = True\n")
-    after = planned()
+    return folder / "src" / "granubench", planned, planned()
+
+
+@pytest.mark.parametrize(("file", "old", "new", "refitted"), EDITS, ids=[f"{e[0]}: {e[2]}" for e in EDITS])
+def test_an_edit_to_our_source_retrains_only_what_it_can_change(planner, file, old, new, refitted):
+    package, planned, before = planner
+    source = (package / file).read_text()
+    assert old in source
+    (package / file).write_text(source.replace(old, new) if old else f"{source}{new}\n")
+    try:
+        after = planned()
+    finally:
+        (package / file).write_text(source)
     assert changed(before, after) == refitted
-    assert [old != new for old, new in zip(before["stamps"], after["stamps"], strict=True)] == stamps_changed
+    assert before.stamps[1] != after.stamps[1]

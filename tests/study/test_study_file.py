@@ -3,7 +3,7 @@ import re
 import pytest
 from commands import ROOT
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.study.design import read_design
 
 GOOD = """\
@@ -24,31 +24,31 @@ def design(folder, text, encoding="utf-8"):
 
 
 def methods(folder, entry):
-    return design(folder, GOOD.split("      - ")[0] + f"      - {entry}")["experiments"]["e"]["methods"]
+    return design(folder, GOOD.split("      - ")[0] + f"      - {entry}").experiments["e"].methods
 
 
 def test_lists_cross_and_exponents_are_numbers(tmp_path):
-    found = design(tmp_path, GOOD)["experiments"]["e"]["methods"]
+    found = design(tmp_path, GOOD).experiments["e"].methods
     assert list(found) == ["rbfn+pinv", "rbfn+jaya", "hen+pinv", "hen+jaya", "svm"]
-    assert found["hen+jaya"]["params"] == {"ridge": 1e-8}
+    assert found["hen+jaya"].params == {"ridge": 1e-8}
 
 
 def test_a_list_under_params_is_one_value_and_a_sweep_is_many(tmp_path):
     assert list(methods(tmp_path, "{model: mlp, params: {hidden_layer_sizes: [8, 4]}}")) == ["mlp"]
     swept = methods(tmp_path, "{model: hen, name: 'HEN {form}', sweep: {form: [hanman], n_centers: [1, 2]}}")
     assert list(swept) == ["HEN hanman[n_centers=1]", "HEN hanman[n_centers=2]"]
-    assert swept["HEN hanman[n_centers=2]"]["params"] == {"form": "hanman", "n_centers": 2}
+    assert swept["HEN hanman[n_centers=2]"].params == {"form": "hanman", "n_centers": 2}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_saved_in_any_usual_encoding(tmp_path, encoding):
     text = GOOD.replace("demo", "étude").replace("\n", "\r\n")
-    assert design(tmp_path, text, encoding)["name"] == "étude"
+    assert design(tmp_path, text, encoding).name == "étude"
 
 
 @pytest.mark.parametrize("name", ["e\u0301tude", "परीक्षा"])
 def test_a_name_may_have_combining_signs(tmp_path, name):
-    assert design(tmp_path, GOOD.replace("demo", name))["name"] == name
+    assert design(tmp_path, GOOD.replace("demo", name)).name == name
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,11 @@ def test_a_name_may_have_combining_signs(tmp_path, name):
         ("{model: svm}", "{model: hen, learner: jaya}", "two methods are called 'hen+jaya'"),
         ("{model: svm}", "{model: svm, tune: {C: [1, -1]}}", "'C' parameter"),
         ("{model: svm}", "{estimator: fractions.Fraction}", "needs the methods fit and predict"),
-        ("pinv,", "{optimizer: de, settings: {population: 3}},", "at least 4"),
+        (
+            "pinv,",
+            "{optimizer: de, settings: {population: 3}},",
+            "population: must be greater than or equal to 4",
+        ),
         ("pinv,", "{optimizer: lbfgs, searches: centers},", "needs a gradient"),
         ("pinv,", "{optimizer: fractions.Fraction},", "granubench.OwnLoop"),
         ("{model: svm}", "{model: persistence}", "numeric series"),
@@ -106,7 +110,7 @@ def test_refusals_name_the_key_and_suggest(tmp_path, old, new, message):
     "path", [ROOT / "config.yaml", *(ROOT / "workflow" / "studies").glob("*.yaml")], ids=lambda p: p.name
 )
 def test_bundled_studies_are_valid(path):
-    assert read_design(path)["name"] in ("default", path.stem)
+    assert read_design(path).name in ("default", path.stem)
 
 
 def test_the_reference_page_is_current():

@@ -9,8 +9,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from granubench.core.errors import UserError
 from granubench.datasets.recipe import features_from
-from granubench.errors import UserError
 from granubench.tables import limits
 from granubench.tables.table import read_table
 

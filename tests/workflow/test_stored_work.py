@@ -18,21 +18,21 @@ from commands import ROOT, collected, fit_files, write_study
 from misbehaving import MODELS, behaving
 
 from granubench import Results
-from granubench.errors import UserError
-from granubench.files import is_intact
+from granubench.core.errors import UserError
+from granubench.core.files import is_intact
+from granubench.core.fits import Fit, read_fits, write_fits
 from granubench.jobs import internals, publish, stages
 from granubench.jobs.request import read_request
 from granubench.jobs.train import train
 from granubench.jobs.worker import Worker
-from granubench.report.outputs import current, is_complete, write_outputs
-from granubench.study import damage
+from granubench.store.layout import SCORE_FILES, VERDICT_FILES, Layout
+from granubench.store.lock import holding_results
+from granubench.store.outputs import current, is_complete, write_outputs
 from granubench.study.design import read_design
-from granubench.study.fits import Fit, read_fits, write_fits
-from granubench.study.layout import SCORE_FILES, VERDICT_FILES, Layout
-from granubench.study.lock import holding_results
-from granubench.study.owner import claim, require_owner
 from granubench.study.plan import make_plan
-from granubench.study.prune import superseded
+from granubench.upkeep import damage
+from granubench.upkeep.owner import claim, require_owner
+from granubench.upkeep.prune import superseded
 
 LAYOUT = Layout("s")
 
@@ -52,9 +52,9 @@ def _in_own_folder(tmp_path, monkeypatch):
 def run_jobs(*ways):
     plan = make_plan(read_design(write_study(Path.cwd(), behaving(*ways)))) | {"retry_failed": False}
     for stage, kind in ((stages.prepare, "datasets"), (stages.granulate, "folds")):
-        for key in plan[kind]:
+        for key in getattr(plan, kind):
             stage(plan, key)
-    for key in plan["fits"]:
+    for key in plan.fits:
         if not LAYOUT.fits(key).exists():
             train(plan, key, 1)
     stages.collect(plan, "key")
@@ -144,7 +144,7 @@ def test_any_changed_byte_and_any_cut_is_noticed():
 
 def test_damaged_work_files_are_named_and_discarded(capsys):
     plan = run_jobs("well")
-    (key,), (dataset,), (folds,) = plan["fits"], plan["datasets"], plan["folds"]
+    (key,), (dataset,), (folds,) = plan.fits, plan.datasets, plan.folds
     LAYOUT.pending(key).parent.mkdir(parents=True)
     shutil.copy(LAYOUT.fits(key), LAYOUT.pending(key))
     paths = [LAYOUT.pending(key), LAYOUT.folds(folds), LAYOUT.dataset(dataset), LAYOUT.facts(dataset)]

@@ -7,13 +7,13 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
 from granubench.datasets.columns import Roles
-from granubench.datasets.dataset import Dataset
 from granubench.datasets.recipe import Recipe, assemble, finite
 from granubench.datasets.series import Timeline, refuse_repeated_times
 from granubench.datasets.spec import TableSpec
 from granubench.datasets.trend import series_warnings
-from granubench.errors import UserError
 from granubench.tables.table import Table
 from granubench.tables.times import read_times
 

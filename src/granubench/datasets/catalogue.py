@@ -7,9 +7,9 @@ from typing import Any, Literal
 import yaml
 from pydantic import Field
 
+from granubench.core.errors import UserError, unknown
+from granubench.core.strict import Section
 from granubench.datasets.spec import TableSpec
-from granubench.errors import UserError, unknown
-from granubench.strict import Section
 
 
 class Entry(Section):

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from granubench.core.errors import UserError
 from granubench.datasets.identifiers import identifier_reason, is_called_identifier
 from granubench.datasets.recipe import Input, finite
 from granubench.datasets.spec import TableSpec
-from granubench.errors import UserError
 from granubench.tables.limits import check_limit
 from granubench.tables.numbers import DOUBTFUL_LABELS
 from granubench.tables.table import Table, could_hold_words

@@ -17,9 +17,9 @@ import ncompress
 import pooch
 import requests
 
+from granubench.core.errors import UserError
+from granubench.core.files import atomic
 from granubench.datasets.catalogue import Entry, entry_named
-from granubench.errors import UserError
-from granubench.files import atomic
 
 TIMEOUT_SECONDS = (5.0, 15.0)  # to connect, and between bytes
 PAUSE_SECONDS = 1.0

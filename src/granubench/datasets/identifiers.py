@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.tables.table import Table
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "sampleid", "patientid", "subjectid", "userid"}

@@ -8,14 +8,14 @@ from pathlib import Path, PurePath
 import numpy as np
 import pandas as pd
 
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
+from granubench.core.hashing import sha256
 from granubench.datasets import generators
 from granubench.datasets.build import build
 from granubench.datasets.catalogue import Entry, entry_named
-from granubench.datasets.dataset import Dataset
 from granubench.datasets.download import fetch, unpacked
 from granubench.datasets.spec import TableSpec
-from granubench.errors import UserError
-from granubench.files import sha256
 from granubench.tables.table import Table, read_table
 
 

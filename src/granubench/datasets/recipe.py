@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
+from granubench.core.errors import UserError
 from granubench.datasets.series import Timeline, refuse_repeated_times
-from granubench.errors import UserError
 from granubench.tables.limits import check_shape
 from granubench.tables.numbers import MISSING_LABELS, looks_numeric
 from granubench.tables.table import Table, read_table

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictInt, field_validator, model_validator
 
-from granubench.strict import Section
+from granubench.core.strict import Section
 
 Column = StrictInt | str
 Lag = Annotated[int, Field(ge=0, le=10_000)]

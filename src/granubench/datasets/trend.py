@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from granubench.core.errors import UserError
 from granubench.datasets.columns import Roles
-from granubench.errors import UserError
 from granubench.tables.table import Table
 from granubench.tables.times import holds_dates, read_times
 

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from granubench.core.errors import UserError
 from granubench.datasets.recipe import NewRows, features_from
-from granubench.errors import UserError
-from granubench.study.predictor import Predictor
+from granubench.training.predictor import Predictor
 
 BLOCK_ROWS = 20_000
 Rows: TypeAlias = pd.DataFrame | str | Path

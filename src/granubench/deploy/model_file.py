@@ -8,26 +8,21 @@ from typing import Any
 
 import numpy as np
 
+from granubench.core.errors import UserError
+from granubench.core.files import read_archive, write_archive
+from granubench.core.own_code import allow_imports_from
 from granubench.deploy.model import Model
-from granubench.errors import UserError
-from granubench.files import read_archive, write_archive
-from granubench.models.registry import FAMILIES
-from granubench.study.encoding import Encoder
-from granubench.study.method import allow_imports_from
-from granubench.study.predictor import Predictor
+from granubench.models.contract import FAMILIES
+from granubench.training.encoding import Encoder
+from granubench.training.predictor import Predictor
 
 FORMAT, FORMAT_VERSION = "granubench model", 1
 # The only classes that a file can name. Their fitted state is plain values and arrays.
 _OURS = {
     path.rpartition(".")[2]: path
-    for path in (
-        *(
-            family.estimator_path(task)
-            for family in FAMILIES.values()
-            for task in ("classification", "regression")
-        ),
-        "granubench.models.baselines.Persistence",
-    )
+    for family in FAMILIES.values()
+    if family.plain_state
+    for path in family.estimators.values()
 }
 _PLAIN_FIELDS = ("recipe", "target", "features", "classes", "low", "high", "about")
 

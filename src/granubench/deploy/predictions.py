@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from granubench.core.errors import UserError
+from granubench.core.files import atomic
 from granubench.deploy.model import Model
-from granubench.errors import UserError
-from granubench.files import atomic
-from granubench.report.text import spreadsheet_safe
+from granubench.markup.text import spreadsheet_safe
 
 # A signed number begins as a formula does, and must stay a number.
 _NUMBER = r"\s*[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s*"

@@ -8,32 +8,33 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError, unknown
+from granubench.core.hashing import slug
+from granubench.core.split import Split, derive_seed
 from granubench.deploy.model import Model
-from granubench.errors import UserError, unknown
-from granubench.files import slug
+from granubench.models.contract import FAMILIES
 from granubench.results import Results
 from granubench.stats.experiment import experiments_of
 from granubench.stats.selection import score_of_choosing
+from granubench.store.layout import Layout
 from granubench.study import sources
 from granubench.study.code_digest import version
-from granubench.study.design import Design
-from granubench.study.encoding import Encoder
-from granubench.study.layout import Layout
 from granubench.study.plan import make_plan
-from granubench.study.predictor import train
-from granubench.study.splits import Split, derive_seed
+from granubench.study.records import Design
+from granubench.training.encoding import Encoder
+from granubench.training.predictor import train
 
 
 def refit(design: Design, dataset_name: str, method_name: str | None, experiment_name: str | None) -> Model:
     """By default the best method of the first leak-free experiment that has the dataset."""
     name = _experiment(design, dataset_name, method_name, experiment_name)
-    experiment = design["experiments"][name]
-    source = design["datasets"][experiment["datasets"][dataset_name]]
-    if source["view"]:
+    experiment = design.experiments[name]
+    source = design.datasets[experiment.datasets[dataset_name]]
+    if source.view:
         raise UserError(f"fit makes models for tables, and {dataset_name} holds signatures")
     scores = _held_out_scores(design, name, dataset_name)
-    unscored = [method for method in experiment["methods"] if method not in scores]
+    unscored = [method for method in experiment.methods if method not in scores]
     ranking = [method for method, score in scores.items() if score]
     if method_name is None:
         if unscored or not ranking:
@@ -43,32 +44,33 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
                 "known. Run the study, or give --method."
             )
         method_name = ranking[0]
-    method, dataset = experiment["methods"][method_name], sources.load(source)
+    method, dataset = experiment.methods[method_name], sources.load(source)
     rows = np.arange(len(dataset.y))
-    split = Split(0, 0, "", derive_seed(design["seed"], dataset_name, "refit"), rows, rows[:0])
+    split = Split(0, 0, "", derive_seed(design.seed, dataset_name, "refit"), rows, rows[:0])
     try:
         with threadpool_limits(1):
             predictor = train(method, dataset, split)
     except Exception as error:
         raise UserError(f"Fitting {method_name} failed: {type(error).__name__}: {error}") from error
-    if method["model"] == "persistence":
-        predictor = replace(predictor, encoder=_last_known(dataset))
+    if method.family.reads:
+        predictor = replace(predictor, encoder=_last_known(dataset, method.family.name))
     about = {
-        "study": design["name"],
+        "study": design.name,
         "experiment": name,
         "dataset": dataset_name,
         "method": method_name,
         "rows": len(rows),
-        "protocol": experiment["protocol"],
-        "seeds": experiment["seeds"],
+        "protocol": experiment.protocol.model_dump(),
+        "model": method.model,
+        "seeds": experiment.seeds,
         "held_out": scores.get(method_name),
         "rank": [ranking.index(method_name) + 1, len(ranking)]
         if method_name in ranking and not unscored
         else None,
-        "params": method["params"] | predictor.chosen,
+        "params": method.params | predictor.chosen,
         "card": dataset.card,
         "version": version("granubench"),
-        "code_folder": design["folder"] if method["estimator"] else None,
+        "code_folder": None if method.model in FAMILIES else design.folder,
     }
     low, high = np.fmin.reduce(dataset.X), np.fmax.reduce(dataset.X)
     return Model(
@@ -77,19 +79,21 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
 
 
 def _experiment(design: Design, dataset: str, method: str | None, name: str | None) -> str:
-    experiments = design["experiments"]
+    experiments = design.experiments
     if name is not None:
         if name not in experiments:
             raise UserError(unknown("experiment", name, experiments))
         experiments = {name: experiments[name]}
     for kind, wanted in (("dataset", dataset), ("method", method)):
-        having = {key: e for key, e in experiments.items() if wanted is None or wanted in e[f"{kind}s"]}
+        having = {
+            key: e for key, e in experiments.items() if wanted is None or wanted in getattr(e, f"{kind}s")
+        }
         if not having:
             raise UserError(
-                unknown(kind, wanted, (key for e in experiments.values() for key in e[f"{kind}s"]))
+                unknown(kind, wanted, (key for e in experiments.values() for key in getattr(e, f"{kind}s")))
             )
         experiments = having
-    return min(experiments, key=lambda key: experiments[key]["optimistic"])
+    return min(experiments, key=lambda key: experiments[key].optimistic)
 
 
 def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[str, Any]]:
@@ -97,13 +101,13 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
 
     The best one's is corrected for having been chosen.
     """
-    layout, planned = Layout(design["name"]), make_plan(design)["experiments"][name]
-    if planned["optimistic"] or not (layout.results / "provenance.json").exists():
+    layout, planned = design.layout, make_plan(design).experiments[name]
+    if planned.optimistic or not (layout.results / "provenance.json").exists():
         return {}
     experiment = next((e for e in experiments_of(Results(layout.results)) if e.name == name), None)
     if experiment is None or dataset not in experiment.datasets:
         return {}
-    if any(experiment.design[key] != planned[key] for key in ("metric", "seeds")):
+    if any(experiment.design[key] != getattr(planned, key) for key in ("metric", "seeds")):
         return {}
     sample, measure = experiment.sample(dataset), experiment.measure
     means = pd.Series({method: sample.mean(method) for method in experiment.design["methods"]})
@@ -111,9 +115,9 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
     scores: dict[str, dict[str, Any]] = {}
     for method, mean in means.sort_values(ascending=not measure.higher_is_better, kind="stable").items():
         files = [layout.results / file for file in stored[method]]
-        if method in planned["methods"] and method in experiment.failed(dataset):
+        if method in planned.methods and method in experiment.failed(dataset):
             scores[method] = {}
-        elif files == list(map(layout.fits, planned["fits"][dataset].get(method, []))) and np.isfinite(mean):
+        elif files == list(map(layout.fits, planned.fits[dataset].get(method, []))) and np.isfinite(mean):
             scores[method] = {"metric": measure.label, "value": float(mean), "text": measure.text(mean)}
     if len(ranking := [method for method, score in scores.items() if score]) > 1:
         fair = score_of_choosing(sample, ranking, measure.sign)
@@ -123,13 +127,14 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
     return scores
 
 
-def _last_known(dataset: Dataset) -> Encoder:
-    """Persistence on new rows reads the target's latest lag."""
+def _last_known(dataset: Dataset, model: str) -> Encoder:
+    """New rows have no annotations, so a naive forecast reads the target's latest lag."""
     assert dataset.series is not None
     name = f"{dataset.target}(t-{dataset.series['horizon']})"
     if name not in dataset.features:
         raise UserError(
-            "Persistence needs no model: its forecast is the last known value. Give another --method."
+            f"{model.capitalize()} needs no model: its forecast is the last known value. "
+            "Give another --method."
         )
     return Encoder([dataset.features.index(name)], [float(dataset.y[-1])], [None], [name])
 

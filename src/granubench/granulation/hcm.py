@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from granubench.compiled import kernel
+from granubench.core.compiled import kernel
 
 FUNCTION_COUNTS = (2, 3)
 # Values closer than this share of their size differ by rounding alone.

@@ -7,11 +7,9 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from granubench.errors import UserError
-from granubench.files import read_json, write_text
-from granubench.jobs import stages
+from granubench.core.errors import UserError
+from granubench.core.files import write_text
 from granubench.jobs.lifetime import RUN_VARIABLE, end_with
-from granubench.study.layout import Layout
 
 # One thread a process, set before any library reads it: sums then have one order on any number of cores.
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -19,8 +17,11 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 def main(stage: str, plan_file: str, key: str, threads: str = "1") -> int:
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
-    plan = read_json(Path(plan_file))
-    note = Layout(plan["name"]).error(stage, key)
+    from granubench.jobs import stages
+    from granubench.study.records import Plan
+
+    plan = Plan.read(Path(plan_file))
+    note = plan.layout.error(stage, key)
     note.unlink(missing_ok=True)
     try:
         if stage == "train":

@@ -1,26 +1,24 @@
 """`granubench check`: how the data were read and what a run would cost, before anything is trained."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.table import Column, Table
 from threadpoolctl import threadpool_limits
 
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
+from granubench.core.split import Split
 from granubench.datasets.overlap import related
-from granubench.errors import UserError
 from granubench.jobs import resources
 from granubench.jobs.train import load_code
 from granubench.jobs.worker import Failure, Worker
+from granubench.models.method import Method
 from granubench.stats.power import too_small
 from granubench.study import sources
-from granubench.study.cost import fit_seconds
-from granubench.study.layout import Layout
-from granubench.study.method import Method
-from granubench.study.plan import Plan
-from granubench.study.splits import Split, make_splits
+from granubench.study.records import ExperimentDesign, Plan
+from granubench.training.cost import fit_seconds
 
 JOB_START_SECONDS, TRIAL_TIME_LIMIT = 1.5, 60
 # Trials run on at most this many of an experiment's datasets; the others count as the nearest in size.
@@ -30,22 +28,22 @@ TRIED_DATASETS = 4
 def preview(plan: Plan, console: Console) -> bool:
     """Print the preview, and say whether it found nothing wrong."""
     datasets: dict[str, Dataset] = {}
-    for key, source in plan["datasets"].items():
-        console.print(f"\nDataset {source['name']}", style="bold")
+    for key, source in plan.datasets.items():
+        console.print(f"\nDataset {source.name}", style="bold")
         try:
             datasets[key] = sources.load(source)
             console.print(_card(datasets[key]))
         except UserError as error:
             console.print(f"  cannot be used: {error}")
-    problems = len(plan["datasets"]) - len(datasets)
+    problems = len(plan.datasets) - len(datasets)
     seconds: dict[str, float] = {}
-    for name, experiment in plan["experiments"].items():
+    for name, experiment in plan.experiments.items():
         problems += _preview_experiment(plan, name, experiment, datasets, seconds, console)
-    to_do = [key for key in plan["fits"] if not Layout(plan["name"]).fits(key).exists()]
-    starts = len(to_do) + len({plan["fits"][key]["folds"] for key in to_do})
+    to_do = [key for key in plan.fits if not plan.layout.fits(key).exists()]
+    starts = len(to_do) + len({plan.fits[key].folds for key in to_do})
     total = sum(seconds.get(key, 0) for key in to_do) + JOB_START_SECONDS * starts
-    memory = max(resources.memory_mb(source, attempt=1) for source in plan["datasets"].values())
-    console.print(f"\n{len(to_do)} of {len(plan['fits'])} training jobs are still to run.", style="bold")
+    memory = max(resources.memory_mb(source.shape, attempt=1) for source in plan.datasets.values())
+    console.print(f"\n{len(to_do)} of {len(plan.fits)} training jobs are still to run.", style="bold")
     console.print(f"Rough estimate: {_duration(total)} of CPU time, shared among the cores that you give it.")
     console.print(f"Memory: up to {memory / 1024:.1f} GB for each core.")
     return not problems
@@ -73,34 +71,32 @@ def _card(dataset: Dataset) -> Table:
 def _preview_experiment(
     plan: Plan,
     name: str,
-    experiment: dict[str, Any],
+    experiment: ExperimentDesign,
     datasets: dict[str, Dataset],
     seconds: dict[str, float],
     console: Console,
 ) -> int:
     """Adds each job's estimate to `seconds`, and returns the number of problems."""
-    label = ", optimistic" if experiment["optimistic"] else ""
-    console.print(
-        f"\nExperiment {name} ({experiment['task']}, {experiment['protocol']['kind']}{label})", style="bold"
-    )
+    label = ", optimistic" if experiment.optimistic else ""
+    console.print(f"\nExperiment {name} ({experiment.task}, {experiment.protocol.kind}{label})", style="bold")
     problems, splits = [], {}
-    for dataset, key in experiment["datasets"].items():
+    for dataset, key in experiment.datasets.items():
         try:
             if key in datasets:
-                splits[dataset] = make_splits(datasets[key], dataset, experiment["protocol"], plan["seed"], 0)
+                splits[dataset] = experiment.protocol.splits(datasets[key], dataset, plan.seed, 0)
         except UserError as error:
             problems.append(str(error))
-    data = {dataset: datasets[experiment["datasets"][dataset]] for dataset in splits}
+    data = {dataset: datasets[experiment.datasets[dataset]] for dataset in splits}
     by_size = sorted(splits, key=lambda dataset: data[dataset].X.size)
     tried = {
         by_size[round(i * (len(by_size) - 1) / (TRIED_DATASETS - 1))]
         for i in range(TRIED_DATASETS)
         if by_size
     }
-    fits_each = experiment["seeds"] * sum(map(len, splits.values()))
+    fits_each = experiment.seeds * sum(map(len, splits.values()))
     table = Table("method", Column("fits", justify="right"), Column("CPU time", justify="right"), box=None)
-    for method_name, method in experiment["methods"].items():
-        estimates = _trials(method, {d: (data[d], splits[d][0]) for d in sorted(tried)}, Path(plan["folder"]))
+    for method_name, method in experiment.methods.items():
+        estimates = _trials(method, {d: (data[d], splits[d][0]) for d in sorted(tried)})
         problems += [
             f"{method_name} on {d}: {e.cause}" for d, e in estimates.items() if isinstance(e, Failure)
         ]
@@ -108,26 +104,24 @@ def _preview_experiment(
         total = 0.0
         for dataset in splits if known else ():
             nearest = min(known, key=lambda d: abs(by_size.index(d) - by_size.index(dataset)))
-            for job in experiment["fits"][dataset][method_name]:
-                n_fits = len(plan["folds"][plan["fits"][job]["folds"]]["seeds"]) * len(splits[dataset])
+            for job in experiment.fits[dataset][method_name]:
+                n_fits = len(plan.folds[plan.fits[job].folds].seeds) * len(splits[dataset])
                 seconds[job] = n_fits * estimates[nearest]
                 total += seconds[job]
         table.add_row(method_name, f"{fits_each:,}", _duration(total) if known else "unknown")
     console.print(table)
-    console.print(f"  {fits_each * len(experiment['methods']):,} fits, compared by {experiment['metric']}.")
-    about = {
-        name: sources.facts(one, plan["datasets"][experiment["datasets"][name]]) for name, one in data.items()
-    }
+    console.print(f"  {fits_each * len(experiment.methods):,} fits, compared by {experiment.metric}.")
+    about = {name: sources.facts(one, plan.datasets[experiment.datasets[name]]) for name, one in data.items()}
     copies = len(about) - len(related({name: facts["shown"] for name, facts in about.items()}))
-    design = len(experiment["datasets"]) - copies, len(experiment["methods"]), bool(experiment["control"])
-    if not experiment["optimistic"] and (warning := too_small(*design, experiment["alpha"])):
+    design = len(experiment.datasets) - copies, len(experiment.methods), bool(experiment.control)
+    if not experiment.optimistic and (warning := too_small(*design, experiment.alpha)):
         console.print(f"  {warning} Each dataset still gets its own tests.")
     for problem in problems:
         console.print(f"  Problem: {problem}", style="red")
     return len(problems)
 
 
-def _trials(method: Method, cases: dict[str, tuple[Dataset, Split]], folder: Path) -> dict[str, Any]:
+def _trials(method: Method, cases: dict[str, tuple[Dataset, Split]]) -> dict[str, Any]:
     """Each case's seconds a fit, or its failure. A worker runs them, as it would in a study."""
     listed = list(cases.values())
     if not listed:
@@ -137,7 +131,7 @@ def _trials(method: Method, cases: dict[str, tuple[Dataset, Split]], folder: Pat
         with threadpool_limits(1):
             return fit_seconds(method, *listed[index])
 
-    worker = Worker(trial, partial(load_code, method, listed[0][0], folder), TRIAL_TIME_LIMIT, quiet=True)
+    worker = Worker(trial, partial(load_code, method, listed[0][0]), TRIAL_TIME_LIMIT, quiet=True)
     try:
         return {name: worker.run(index) for index, name in enumerate(cases)}
     finally:

@@ -4,14 +4,12 @@ from typing import Any
 
 import pandas as pd
 
-from granubench.errors import UserError
-from granubench.files import atomic
-from granubench.report.build import report_files
-from granubench.report.outputs import write_outputs
+from granubench.core.errors import UserError
+from granubench.core.files import atomic
+from granubench.report.build import files_of
 from granubench.results import Results
-from granubench.stats.analysis import Analysis
-from granubench.stats.experiment import experiments_of
-from granubench.study.layout import SCORE_FILES, VERDICT_FILES, Layout
+from granubench.store.layout import SCORE_FILES, VERDICT_FILES, Layout
+from granubench.store.outputs import write_outputs
 
 _CELL = ["experiment", "dataset", "method"]
 _MOST_CAUSES = 8
@@ -24,8 +22,7 @@ def publish(layout: Layout) -> None:
         lines = (f"  {', '.join(filter(None, row[_CELL]))}: {row.cause}" for _, row in causes.iterrows())
         listed = f"All failures are in {layout.staged / 'failures.csv'}"
         raise UserError("\n".join(["Nothing new was scored:", *lines, listed]))
-    analyses = [Analysis(experiment) for experiment in experiments_of(results)]
-    files = report_files(analyses, results.provenance, results.failures)
+    files = files_of(results)
     for name in VERDICT_FILES:
         with atomic(layout.staged / name) as scratch:
             scratch.write_bytes(files[name])

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from granubench.errors import UserError, unknown
+from granubench.core.errors import UserError, unknown
 from granubench.jobs import internals
 from granubench.study.study_file import (
     BUNDLED,

@@ -11,20 +11,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
-from granubench.errors import UserError
-from granubench.files import read_json, write_json, write_text
+from granubench.core.dataset import Shape
+from granubench.core.errors import UserError
+from granubench.core.files import write_text
 from granubench.jobs import internals, resources
 from granubench.jobs.lifetime import RUN_VARIABLE
 from granubench.jobs.request import Request, read_request
-from granubench.models.registry import FAMILIES
-from granubench.study import damage, sources
-from granubench.study.code_digest import own_code
+from granubench.store.lock import hold_results, holding_results
+from granubench.study import sources
+from granubench.study.code_digest import code_of
 from granubench.study.design import read_design
-from granubench.study.layout import Layout
-from granubench.study.lock import hold_results, holding_results
-from granubench.study.owner import claim, require_owner
-from granubench.study.plan import Plan, make_plan, stamp_digests
+from granubench.study.plan import make_plan, stamp_digests
+from granubench.study.records import Plan
 from granubench.study.study_file import read_study
+from granubench.upkeep import damage
+from granubench.upkeep.owner import claim, require_owner
 
 PLAN_VARIABLE = "GRANUBENCH_PLAN"
 
@@ -40,14 +41,14 @@ class Run:
         is_job = PLAN_VARIABLE in os.environ and internals.may_be_cluster_job(workflow)
         try:
             if is_job:
-                self.plan: Plan = read_json(Path(os.environ[PLAN_VARIABLE]))
+                self.plan = Plan.read(Path(os.environ[PLAN_VARIABLE]))
             else:
                 self.request = read_request(workflow, config)
                 self.plan = _plan(self.request)
-            self.layout = Layout(self.plan["name"])
-            self.plan_file = str(self.layout.plan(self.plan["digest"]))
-            self.scores_key, self.report_key = self.plan["stamps"]
-            if not is_job and self.plan["fits"] and self.layout.results.is_dir():
+            self.layout = self.plan.layout
+            self.plan_file = str(self.layout.plan(self.plan.digest))
+            self.scores_key, self.report_key = self.plan.stamps
+            if not is_job and self.plan.fits and self.layout.results.is_dir():
                 require_owner(self.layout, self.request.study)
                 self._take_stock()
                 atexit.register(self._point_to_report)
@@ -66,7 +67,7 @@ class Run:
             for key in {*self.damaged_fits, *damage.fits_to_retry(self.plan, self.damaged_fits)}:
                 version = layout.fits(key).stat().st_ctime_ns
                 self.retraining[key] = layout.stamp("retrain", f"{key}/{version}")
-            if self.retraining or not all(layout.fits(key).exists() for key in self.plan["fits"]):
+            if self.retraining or not all(layout.fits(key).exists() for key in self.plan.fits):
                 layout.forget("collect", "report", "status")
             damage.forget_incomplete_outputs(layout, self.scores_key)
 
@@ -81,68 +82,64 @@ class Run:
         return lambda wildcards: [sys.executable, "-P", "-m", "granubench.jobs", stage, self.plan_file]
 
     def prepare_inputs(self, wildcards: Any) -> list[str]:
-        source = self.plan["datasets"][wildcards.key]
-        fetched = [self.layout.stamp("fetch", source["name"])] if source["download"] else []
+        source = self.plan.datasets[wildcards.key]
+        fetched = [self.layout.stamp("fetch", source.name)] if source.download else []
         return _unless_done(self.layout.dataset(wildcards.key), fetched)
 
     def granulate_inputs(self, wildcards: Any) -> list[str]:
-        dataset = self.layout.dataset(self.plan["folds"][wildcards.key]["dataset"])
+        dataset = self.layout.dataset(self.plan.folds[wildcards.key].dataset)
         return _unless_done(self.layout.folds(wildcards.key), [dataset])
 
     def train_inputs(self, wildcards: Any) -> list[str]:
         return _unless_done(self.layout.fits(wildcards.key), self.training_needs(wildcards))
 
     def training_needs(self, wildcards: Any) -> list[Path]:
-        job = self.plan["fits"][wildcards.key]
-        needed = [self.layout.folds(job["folds"]), self.layout.dataset(self._folds(wildcards)["dataset"])]
-        if (family := FAMILIES.get(job["method"]["model"])) and job["method"]["learner"] not in (
-            "pinv",
-            "auto",
-        ):
-            kernels = f"{family.package.rpartition('.')[2]}-{own_code(f'{family.package}.warm').digest}"
-            needed.append(self.layout.stamp("compile", kernels))
+        job = self.plan.fits[wildcards.key]
+        needed = [self.layout.folds(job.folds), self.layout.dataset(self.plan.folds[job.folds].dataset)]
+        if warm := job.method.training.warm:
+            needed.append(
+                self.layout.stamp("compile", f"{warm}-{code_of([warm], Path(self.plan.folder))[-1].digest}")
+            )
         return needed
 
     @cached_property
     def collect_inputs(self) -> list[str]:
-        fits = (self.retraining.get(key) or self.layout.fits(key) for key in self.plan["fits"])
-        return list(map(str, [*fits, *map(self.layout.facts, self.plan["datasets"])]))
+        fits = (self.retraining.get(key) or self.layout.fits(key) for key in self.plan.fits)
+        return list(map(str, [*fits, *map(self.layout.facts, self.plan.datasets)]))
 
     def threads(self, wildcards: Any) -> int:
-        return resources.threads(self._source(wildcards))
+        return resources.threads(self._shape(wildcards))
 
     def memory(self, wildcards: Any, threads: int, attempt: int) -> int:
-        return resources.memory_mb(self._source(wildcards), attempt, threads)
+        return resources.memory_mb(self._shape(wildcards), attempt, threads)
 
     def runtime(self, wildcards: Any, threads: int, attempt: int) -> int:
         fits = 1
-        if wildcards.key in self.plan["fits"]:
-            folds = self._folds(wildcards)
-            fits = -(-len(folds["seeds"]) * folds["protocol"].get("folds", 1) // threads)
-        return resources.minutes(self._source(wildcards), attempt, fits)
+        if wildcards.key in self.plan.fits:
+            folds = self.plan.folds[self.plan.fits[wildcards.key].folds]
+            fits = -(-len(folds.seeds) * folds.protocol.n_splits // threads)
+        return resources.minutes(self._shape(wildcards), attempt, fits)
 
     def report_memory(self, wildcards: Any, attempt: int) -> int:
-        return (1500 + len(self.plan["fits"])) * 2 ** (attempt - 1)
+        return (1500 + len(self.plan.fits)) * 2 ** (attempt - 1)
 
     def report_runtime(self, wildcards: Any, attempt: int) -> int:
-        return (15 + len(self.plan["fits"]) // 20) * 2 ** (attempt - 1)
+        return (15 + len(self.plan.fits) // 20) * 2 ** (attempt - 1)
 
-    def _folds(self, wildcards: Any) -> dict[str, Any]:
-        job = self.plan["fits"].get(wildcards.key)
-        return self.plan["folds"].get(job["folds"] if job else wildcards.key, {"dataset": wildcards.key})
-
-    def _source(self, wildcards: Any) -> dict[str, Any]:
-        return self.plan["datasets"][self._folds(wildcards)["dataset"]]
+    def _shape(self, wildcards: Any) -> Shape:
+        """Of the dataset behind a job of any stage."""
+        key = self.plan.fits[wildcards.key].folds if wildcards.key in self.plan.fits else wildcards.key
+        return self.plan.datasets[self.plan.folds[key].dataset if key in self.plan.folds else key].shape
 
     def start(self) -> None:
         self.has_started, lock = True, None
         try:
             lock = hold_results(self.layout.results)
             atexit.register(lock.release)
-            if self.plan["fits"]:
+            if self.plan.fits:
                 claim(self.layout, self.request.study)
-            write_json(Path(self.plan_file), self.plan)
-            sources.hand_over(self.plan["datasets"].values())
+            self.plan.write(Path(self.plan_file))
+            sources.hand_over(self.plan.datasets.values())
             for key in self.damaged_fits:
                 self.layout.fits(key).unlink(missing_ok=True)
         except (UserError, OSError) as error:
@@ -167,7 +164,7 @@ class Run:
         if self.interrupted:
             print("Interrupted. Finished fits are kept, and the same command resumes.", file=sys.stderr)
             return
-        if not self.plan["fits"]:
+        if not self.plan.fits:
             return
         if why := self._why_unreported():
             print(f"Error: {why}", flush=True)
@@ -210,12 +207,12 @@ class Run:
 
 def _plan(request: Request) -> Plan:
     if request.only_redraws:  # Redrawing needs no data, so it makes no plan.
-        jobs: Plan = {"datasets": {}, "folds": {}, "fits": {}}
-        name = read_study(request.study)[0].name
-        return jobs | {"name": name, "digest": "figures", "stamps": ("none", "none")}
+        study, text = read_study(request.study)
+        given = study.model_dump(include={"name", "seed", "time_limit"})
+        return Plan(**given, study_text=text, folder=str(request.study.parent), digest="figures")
     damage.discard_damaged_facts(request.study)
     plan = make_plan(read_design(request.study), request.only)
-    return plan | {"stamps": stamp_digests(plan), "retry_failed": request.retry_failed}
+    return plan.replace(stamps=stamp_digests(plan), retry_failed=request.retry_failed)
 
 
 def _unless_done(output: Path, inputs: list[Path]) -> list[str]:

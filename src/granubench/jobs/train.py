@@ -1,46 +1,44 @@
 """A training job: one method on one dataset, for a block of seeds with all their folds."""
 
-import pkgutil
 import queue
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from joblib import Parallel, delayed
 
-from granubench.datasets.dataset import Dataset
-from granubench.errors import UserError
+from granubench.core import own_code
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
+from granubench.core.fits import Fit, read_fits, write_fits
 from granubench.jobs.unchanged import require_unchanged
 from granubench.jobs.worker import Failure, Worker
-from granubench.models.registry import FAMILIES
-from granubench.study.estimators import build
-from granubench.study.fits import Fit, read_fits, write_fits
-from granubench.study.fitting import failed_fit, fit_split
-from granubench.study.folds import read_folds
-from granubench.study.layout import Layout
-from granubench.study.method import Method, allow_imports_from, own_class_path
+from granubench.models.method import Method
+from granubench.store.layout import Layout
+from granubench.study.records import Plan
+from granubench.tasks.contract import TASKS
+from granubench.training.folds import read_folds
 
 CHECKPOINT_SECONDS = 20
 
 
-def train(plan: dict[str, Any], key: str, threads: int) -> None:
+def train(plan: Plan, key: str, threads: int) -> None:
     """Write the job's fits, or keep those that finished and raise if a failure may pass."""
-    layout, job = Layout(plan["name"]), plan["fits"][key]
-    folds, method, code = plan["folds"][job["folds"]], job["method"], plan["code"][job["code"]]
-    dataset, protocol = Dataset.load(layout.dataset(folds["dataset"])), folds["protocol"]["kind"]
-    splits = read_folds(layout.folds(job["folds"]))
+    layout, job = plan.layout, plan.fits[key]
+    folds, method, code = plan.folds[job.folds], job.method, plan.code[job.code]
+    dataset, protocol = Dataset.load(layout.dataset(folds.dataset)), folds.protocol
+    splits = read_folds(layout.folds(job.folds))
     names = [(split.seed, split.fold, split.unit) for split in splits]
-    pending = layout.pending(key)
-    fits = {(fit.seed, fit.fold, fit.unit): fit for fit in _standing(layout, key, plan["retry_failed"])}
+    pending, task = layout.pending(key), TASKS[job.task]
+    fits = {(fit.seed, fit.fold, fit.unit): fit for fit in _standing(layout, key, plan.retry_failed)}
 
     def fit_one(index: int) -> Fit:
-        return fit_split(method, dataset, splits[index], protocol)
+        return task.fitter.fit(method, dataset, splits[index], protocol)
 
     def start_worker() -> Worker:
-        return Worker(fit_one, partial(load_code, method, dataset, Path(plan["folder"])), plan["time_limit"])
+        return Worker(fit_one, partial(load_code, method, dataset), plan.time_limit)
 
     require_unchanged(code)
     to_do, saved_at = [index for index, name in enumerate(names) if name not in fits], time.monotonic()
@@ -50,7 +48,7 @@ def train(plan: dict[str, Any], key: str, threads: int) -> None:
             stack.callback(worker.stop)
         for index, outcome in _spread(workers, to_do):
             if isinstance(outcome, Failure):
-                outcome = failed_fit(dataset, splits[index], protocol, outcome.cause, outcome.may_pass)
+                outcome = task.failed_fit(dataset, splits[index], outcome.cause, outcome.may_pass)
             fits[names[index]] = outcome
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                 require_unchanged(code)
@@ -74,15 +72,12 @@ def _standing(layout: Layout, key: str, retry_failed: bool) -> list[Fit]:
     return [fit for fit in stored if not fit.failure]
 
 
-def load_code(method: Method, dataset: Dataset, folder: Path) -> None:
+def load_code(method: Method, dataset: Dataset) -> None:
     """Import the method and load its kernels, so that the first fit's CPU time is like the others'."""
-    if own_class_path(method):
-        allow_imports_from(folder)
     with suppress(Exception):  # The fit meets the same error, and records it.
-        build(method, dataset, 0)
-    family = FAMILIES.get(method["model"])
-    if family and (method["learner_spec"] or method["learner"] not in ("pinv", "auto")):
-        pkgutil.resolve_name(f"{family.package}.warm.warm")()
+        method.build(dataset.task, 0)
+    if warm := method.training.warm:
+        own_code.resolve(warm)()
 
 
 def _spread(workers: list[Worker], indices: list[int]) -> Iterator[tuple[int, Any]]:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from granubench.errors import UserError
-from granubench.files import sha256
+from granubench.core.errors import UserError
+from granubench.core.hashing import sha256
 
 
 def require_unchanged(hashes: dict[str, str]) -> None:

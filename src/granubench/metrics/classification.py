@@ -90,7 +90,7 @@ ACCURACY = Metric.mean_of(
     lambda rows: rows.truth == rows.predicted, "accuracy", "accuracy", "classification", True, "rate"
 )
 _OVER_CLASSES = partial(Metric, task="classification", higher_is_better=True, by_class=True)
-METRICS = (
+DECLARED = (
     ACCURACY,
     _OVER_CLASSES(
         "balanced_accuracy", "balanced accuracy", formula=_balanced_accuracy, influence=_on_balanced_accuracy

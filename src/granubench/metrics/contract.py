@@ -1,10 +1,12 @@
 """What a metric declares, and what it is computed from."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
+
+from granubench.core.registry import Registry, instance_of
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Predictions:
     ----------
     truth, predicted : (rows,), class indices or numbers.
     scores : (rows, classes), higher for a likelier class. None in regression.
+    annotations : the dataset's, for these rows. Only tuning supplies them.
     fold : (rows,), which model predicted each row, if there are several. Their scores share no scale.
     """
 
@@ -22,6 +25,7 @@ class Predictions:
     predicted: np.ndarray
     scores: np.ndarray | None = None
     fold: np.ndarray | None = None
+    annotations: Mapping[str, np.ndarray] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -34,16 +38,17 @@ class Metric:
     task : the kind of task that it scores.
     scale : a `rate` runs from 0 to 1 and is shown in per cent. An `error` is in the target's units, so only
         its ratios carry over between datasets. A `number` is shown as it is.
-    formula : the score, or NaN where these rows cannot define it. None if the task computes it.
+    formula : the score, or NaN where these rows cannot define it.
     influence : how far each row pulls the score, with a mean of zero. For a mean of per-row losses, that is
         the loss less its mean. The tests take the uncertainty that comes from the rows from it.
+    tuned_by : the metric that tuning uses in its place, if a method could win by this one and be useless.
     by_class : it is a mean over classes, so folds are pooled if one lacks a class.
 
     Examples
     --------
     >>> worst = Metric("worst", "largest error", "regression", higher_is_better=False, scale="error",
     ...                formula=lambda rows: abs(rows.predicted - rows.truth).max())
-    >>> float(worst.formula(Predictions(truth=np.array([1, 2]), predicted=np.array([1, 5]))))
+    >>> worst.of(Predictions(truth=np.array([1, 2]), predicted=np.array([1, 5])))
     3.0
     """
 
@@ -55,6 +60,10 @@ class Metric:
     formula: Callable[[Predictions], float] | None = None
     influence: Callable[[Predictions], np.ndarray] | None = None
     by_class: bool = False
+    tuned_by: str | None = None
+
+    def of(self, rows: Predictions) -> float:
+        return float(self.formula(rows)) if self.formula else np.nan
 
     @property
     def has_units(self) -> bool:
@@ -71,3 +80,6 @@ class Metric:
         return replace(
             cls(*declared, **named), formula=lambda rows: per_row(rows).mean(), influence=influence
         )
+
+
+METRICS: Registry[Metric] = Registry("metric", "granubench.metrics", instance_of(Metric))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from granubench.core.fits import Fit
 from granubench.metrics.contract import Metric, Predictions
-from granubench.study.fits import Fit
 
 
 def predictions_of(fits: Sequence[Fit]) -> Predictions:
@@ -28,10 +28,9 @@ def scored_together(metric: Metric, fits: Sequence[Fit]) -> list[list[Fit]]:
 
 def fold_scores(metric: Metric, fits: Sequence[Fit]) -> list[float]:
     """Each fit's score. Folds that are scored together all have the score of their pooled rows."""
-    assert metric.formula is not None
     scores = []
     for together in scored_together(metric, fits):
-        scores += [float(metric.formula(predictions_of(together)))] * len(together)
+        scores += [metric.of(predictions_of(together))] * len(together)
     return scores
 
 
@@ -40,9 +39,9 @@ def row_values(metric: Metric, fits: Sequence[Fit]) -> np.ndarray:
 
     To first order the score is a mean of these, so any test of a mean applies to any metric.
     """
-    assert metric.formula is not None and metric.influence is not None
+    assert metric.influence is not None
     parts = [predictions_of(together) for together in scored_together(metric, fits)]
-    values = [metric.formula(rows) + metric.influence(rows) for rows in parts]
+    values = [metric.of(rows) + metric.influence(rows) for rows in parts]
     score, typical_size = np.mean([part.mean() for part in values]), np.mean(list(map(len, values)))
     # Each fold counts the same, whatever its size.
     return np.concatenate([score + (part - score) * typical_size / len(part) for part in values])

@@ -28,7 +28,7 @@ def _on_r2(rows: Predictions) -> np.ndarray:
 
 
 MSE = Metric.mean_of(_squares, "mse", "MSE", "regression", False, "error")
-METRICS = (
+DECLARED = (
     MSE,
     Metric("rmse", "RMSE", "regression", False, "error", _rmse, _on_rmse),
     Metric.mean_of(lambda rows: abs(rows.predicted - rows.truth), "mae", "MAE", "regression", False, "error"),

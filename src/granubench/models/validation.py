@@ -1,19 +1,16 @@
 """How a fit is told which rows belong together, for the validation that it does on its own.
 
 Every family's `fit` takes `groups`, a label for each row, and `horizon`, which says that the rows are in time
-order and that each target lies so many steps ahead.
+order and that each target lies so many steps ahead. One that selects among its own parts may also take
+`validation`, the inputs and targets of the rows to select on.
 """
 
-from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from granubench.errors import UserError
-
-# The rows that fit, and those that are held out.
-Rows = tuple[np.ndarray, np.ndarray]
+from granubench.core.errors import UserError
 
 
 def group_numbers(groups: Any, horizon: int | None, n_rows: int) -> np.ndarray | None:
@@ -32,17 +29,3 @@ def group_numbers(groups: Any, horizon: int | None, n_rows: int) -> np.ndarray |
 def can_hold_out(groups: np.ndarray) -> bool:
     """Whether some rows share a group, and there is another group to validate on."""
     return 1 < len(np.unique(groups)) < len(groups)
-
-
-def rolling(n_rows: int, n_train: int, folds: int, gap: int) -> list[Rows]:
-    """Consecutive test blocks, each trained on all that was known when it began."""
-    edges = np.linspace(n_train, n_rows, folds + 1).round().astype(int)
-    return [(np.arange(start - gap), np.arange(start, stop)) for start, stop in pairwise(edges)]
-
-
-def dealt(fold_of_row: np.ndarray, folds: int) -> list[Rows]:
-    return [(np.flatnonzero(fold_of_row != k), np.flatnonzero(fold_of_row == k)) for k in range(folds)]
-
-
-def usable(folds: list[Rows]) -> list[Rows]:
-    return [(fit, held) for fit, held in folds if len(fit) > 1 and len(held)]

@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from granubench.optimizers.contract import Chance, Count, Optimizer
+
 
 class BinaryGeneticAlgorithm:
     """Roulette selection, one-point crossover, bit inversion and elitism. It proposes only 0 and 1."""
-
-    binary = True
 
     def __init__(
         self,
         n_variables: int,
         rng: np.random.Generator,
-        population: int = 100,
-        crossover: float = 0.65,
-        mutation: float = 0.1,
+        population: Count = 100,
+        crossover: Chance = 0.65,
+        mutation: Chance = 0.1,
     ) -> None:
         self.rng, self.crossover, self.mutation = rng, crossover, mutation
         self.members = rng.random((population, n_variables)) < 0.5
@@ -42,3 +42,18 @@ def roulette(losses: np.ndarray, spins: np.ndarray) -> np.ndarray:
     fitness = 1 / (1 + (losses - min(least, 0.0))) if np.isfinite(least) else np.ones(len(losses))
     wheel = fitness.cumsum()
     return np.searchsorted(wheel / wheel[-1], spins, side="right")
+
+
+DECLARED = (
+    Optimizer(
+        "binary_ga",
+        BinaryGeneticAlgorithm,
+        "a bit-string genetic algorithm (Park et al. 2005)",
+        {
+            "Park et al. 2005": "Park, Oh and Ahn (2005). A new architecture of genetically optimized "
+            "self-organizing fuzzy polynomial neural networks by means of information granulation."
+        },
+        bits=True,
+        general=False,
+    ),
+)

@@ -1,8 +1,11 @@
 """DE/rand/1/bin (Storn and Price 1997, J. Global Optimization 11)."""
 
-import numpy as np
+from typing import Annotated
 
-from granubench.errors import UserError
+import numpy as np
+from pydantic import Field
+
+from granubench.optimizers.contract import Amount, Chance, Optimizer
 
 
 class DifferentialEvolution:
@@ -10,12 +13,10 @@ class DifferentialEvolution:
         self,
         n_variables: int,
         rng: np.random.Generator,
-        population: int = 50,
-        weight: float = 0.5,
-        crossover: float = 0.9,
+        population: Annotated[int, Field(ge=4)] = 50,
+        weight: Amount = 0.5,
+        crossover: Chance = 0.9,
     ) -> None:
-        if population < 4:
-            raise UserError(f"differential evolution needs a population of at least 4, not {population}")
         self.rng, self.weight, self.crossover = rng, weight, crossover
         self.members = rng.random((population, n_variables))
         self.losses = np.full(population, np.inf)
@@ -37,3 +38,17 @@ class DifferentialEvolution:
         self.started = True
         better = losses <= self.losses
         self.members[better], self.losses[better] = candidates[better], losses[better]
+
+
+DECLARED = (
+    Optimizer(
+        "de",
+        DifferentialEvolution,
+        "differential evolution (Storn and Price 1997)",
+        {
+            "Storn and Price 1997": "Storn and Price (1997). Differential evolution: a simple and "
+            "efficient heuristic for global optimization over continuous spaces. Journal of Global "
+            "Optimization 11, 341–359."
+        },
+    ),
+)

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from granubench.compiled import kernel
-from granubench.errors import UserError
+from granubench.core.errors import UserError
+from granubench.core.lazy import lazy_kernel
 
 # A loss with its gradient is charged as two evaluations.
 GRADIENT_COST = 2
@@ -145,7 +145,7 @@ def _curve(evaluator: Evaluator) -> np.ndarray:
     return np.array([grid, loss[np.searchsorted(when, grid, side="right") - 1]])
 
 
-@kernel
+@lazy_kernel
 def _clip_to_box(candidates: np.ndarray) -> bool:
     """Clip in place, and say whether all were numbers."""
     values = candidates.ravel()
@@ -156,7 +156,7 @@ def _clip_to_box(candidates: np.ndarray) -> bool:
     return not has_nan
 
 
-@kernel
+@lazy_kernel
 def _rule_out_nan(losses: np.ndarray) -> float:
     """Make every loss that is not finite +inf, in place, and return the least."""
     least = np.inf

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from granubench.optimizers.contract import Amount, Chance, Count, Optimizer
+
 
 class GeneticAlgorithm:
     """Tournaments use only the order of losses, so their sign and scale do not matter."""
@@ -10,10 +12,10 @@ class GeneticAlgorithm:
         self,
         n_variables: int,
         rng: np.random.Generator,
-        population: int = 50,
-        crossover: float = 0.9,
-        mutation: float = 0.2,
-        mutation_spread: float = 0.1,
+        population: Count = 50,
+        crossover: Chance = 0.9,
+        mutation: Chance = 0.2,
+        mutation_spread: Amount = 0.1,
     ) -> None:
         self.rng, self.crossover = rng, crossover
         self.mutation, self.mutation_spread = mutation, mutation_spread
@@ -39,3 +41,16 @@ class GeneticAlgorithm:
             elite, worst = self.losses.argmin(), losses.argmax()
             candidates[worst], losses[worst] = self.members[elite], self.losses[elite]
         self.members, self.losses = candidates, losses
+
+
+DECLARED = (
+    Optimizer(
+        "ga",
+        GeneticAlgorithm,
+        "a real-coded genetic algorithm (Eshelman and Schaffer 1993)",
+        {
+            "Eshelman and Schaffer 1993": "Eshelman and Schaffer (1993). Real-coded genetic algorithms "
+            "and interval-schemata. Foundations of Genetic Algorithms 2, 187–202."
+        },
+    ),
+)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from granubench.optimizers.contract import Length, Optimizer
 from granubench.optimizers.driver import Evaluator, OwnLoop
 
 
 class GradientDescent(OwnLoop):
     """Lengthens the step after each gain and halves it after a loss, so no learning rate needs tuning."""
 
-    def __init__(self, n_variables: int, rng: np.random.Generator, step: float = 0.01) -> None:
+    def __init__(self, n_variables: int, rng: np.random.Generator, step: Length = 0.01) -> None:
         super().__init__(n_variables, rng)
         self.step = step
 
@@ -22,3 +23,17 @@ class GradientDescent(OwnLoop):
                 point, loss, gradient, step = trial, trial_loss, trial_gradient, step * 1.1
             else:
                 step /= 2
+
+
+DECLARED = (
+    Optimizer(
+        "gd",
+        GradientDescent,
+        "gradient descent with the bold driver rule (Battiti 1989)",
+        {
+            "Battiti 1989": "Battiti (1989). Accelerated backpropagation learning: two optimization "
+            "methods. Complex Systems 3, 331–342."
+        },
+        needs_gradient=True,
+    ),
+)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from granubench.compiled import kernel
+from granubench.core.lazy import lazy_kernel
+from granubench.optimizers.contract import Count, Optimizer
 
 
 class Jaya:
     """Moves each candidate towards the best and away from the worst, and keeps a move only if it improves."""
 
-    def __init__(self, n_variables: int, rng: np.random.Generator, population: int = 10) -> None:
+    def __init__(self, n_variables: int, rng: np.random.Generator, population: Count = 10) -> None:
         self.rng = rng
         self.members = rng.random((population, n_variables))
         self.losses = np.full(population, np.inf)
@@ -25,7 +26,7 @@ class Jaya:
         _keep_better(self.members, self.losses, candidates, losses)
 
 
-@kernel
+@lazy_kernel
 def _move(members: np.ndarray, losses: np.ndarray, r: np.ndarray) -> np.ndarray:
     best, worst = members[losses.argmin()], members[losses.argmax()]
     moved = np.empty_like(members)
@@ -36,10 +37,24 @@ def _move(members: np.ndarray, losses: np.ndarray, r: np.ndarray) -> np.ndarray:
     return moved
 
 
-@kernel
+@lazy_kernel
 def _keep_better(members: np.ndarray, kept: np.ndarray, candidates: np.ndarray, losses: np.ndarray) -> None:
     for k in range(members.shape[0]):
         if losses[k] < kept[k]:
             kept[k] = losses[k]
             for j in range(members.shape[1]):
                 members[k, j] = candidates[k, j]
+
+
+DECLARED = (
+    Optimizer(
+        "jaya",
+        Jaya,
+        "JAYA (Rao 2016)",
+        {
+            "Rao 2016": "Rao (2016). Jaya: a simple and new optimization algorithm for solving "
+            "constrained and unconstrained optimization problems. International Journal of Industrial "
+            "Engineering Computations 7(1), 19–34."
+        },
+    ),
+)

@@ -1,6 +1,9 @@
 """Global-best particle swarm with the constriction of Clerc and Kennedy (2002, IEEE Trans. Evol. Comp. 6)."""
 
 import numpy as np
+from pydantic import FiniteFloat
+
+from granubench.optimizers.contract import Amount, Count, Optimizer
 
 
 class ParticleSwarm:
@@ -8,9 +11,9 @@ class ParticleSwarm:
         self,
         n_variables: int,
         rng: np.random.Generator,
-        population: int = 40,
-        inertia: float = 0.7298,
-        attraction: float = 1.49618,
+        population: Count = 40,
+        inertia: FiniteFloat = 0.7298,
+        attraction: Amount = 1.49618,
     ) -> None:
         self.rng, self.inertia, self.attraction = rng, inertia, attraction
         self.positions = rng.random((population, n_variables))
@@ -30,3 +33,17 @@ class ParticleSwarm:
         self.velocities = (
             self.inertia * step + own * (self.bests - candidates) + social * (leader - candidates)
         )
+
+
+DECLARED = (
+    Optimizer(
+        "pso",
+        ParticleSwarm,
+        "particle swarm optimisation (Clerc and Kennedy 2002)",
+        {
+            "Clerc and Kennedy 2002": "Clerc and Kennedy (2002). The particle swarm: explosion, "
+            "stability, and convergence in a multidimensional complex space. IEEE Transactions on "
+            "Evolutionary Computation 6(1), 58–73."
+        },
+    ),
+)

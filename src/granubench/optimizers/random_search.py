@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from granubench.optimizers.contract import Count, Optimizer
+
 
 class RandomSearch:
-    def __init__(self, n_variables: int, rng: np.random.Generator, population: int = 100) -> None:
+    def __init__(self, n_variables: int, rng: np.random.Generator, population: Count = 100) -> None:
         self.rng, self.shape = rng, (population, n_variables)
 
     def ask(self) -> np.ndarray:
@@ -12,3 +14,12 @@ class RandomSearch:
 
     def tell(self, candidates: np.ndarray, losses: np.ndarray) -> None:
         """It learns nothing."""
+
+
+DECLARED = (
+    Optimizer(
+        "random",
+        RandomSearch,
+        "uniform random search",
+    ),
+)

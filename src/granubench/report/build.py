@@ -7,23 +7,23 @@ from typing import Any
 
 import pandas as pd
 
-from granubench.files import slug
-from granubench.report.claim_tables import claim_tables
-from granubench.report.figures import Image, images_of
-from granubench.report.methods_text import methods_paragraph, works_cited
-from granubench.report.outputs import write_outputs
-from granubench.report.page import render
-from granubench.report.settings_table import settings_table
-from granubench.report.style import data_uri, method_colours
-from granubench.report.table import Table, as_latex, as_markdown
-from granubench.report.tables import tables_of
-from granubench.report.text import csv_text, markdown
+from granubench.core.hashing import slug
+from granubench.drawing.style import data_uri, method_colours
+from granubench.markup.page import render
+from granubench.markup.table import Table, as_latex, as_markdown
+from granubench.markup.text import csv_text, markdown
+from granubench.report.figures.images import Image, images_of
+from granubench.report.tables.claims import claim_tables
+from granubench.report.tables.listing import tables_of
+from granubench.report.tables.settings import settings_table
+from granubench.report.text.paragraph import methods_paragraph, works_cited
 from granubench.results import Results
 from granubench.stats.analysis import Analysis
 from granubench.stats.audit import audit
 from granubench.stats.comparisons import as_frame
 from granubench.stats.experiment import Experiment, experiments_of
 from granubench.stats.verdicts import Verdicts, verdicts
+from granubench.store.outputs import write_outputs
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,12 @@ class Section:
 def build_report(folder: Path) -> None:
     """Write comparisons.csv, claims.csv, tables/, figures/ and report.html from the stored results alone."""
     results = Results(folder)
+    write_outputs(results.folder, files_of(results))
+
+
+def files_of(results: Results) -> dict[str, bytes]:
     analyses = [Analysis(experiment) for experiment in experiments_of(results)]
-    write_outputs(results.folder, report_files(analyses, results.provenance, results.failures))
+    return report_files(analyses, results.provenance, results.failures)
 
 
 def report_files(
@@ -80,6 +84,7 @@ def report_files(
         formats = {"csv": csv_text(table.data), "md": as_markdown(table), "tex": as_latex(table)}
         texts |= {f"tables/{table.name}.{extension}": text for extension, text in formats.items()}
     texts["report.html"] = render(
+        "granubench.report",
         "report.html",
         provenance=provenance,
         notes=notes,
@@ -87,7 +92,7 @@ def report_files(
         audit_tables=audit_tables,
         cards=_cards(analyses),
         failures=_grouped(failures),
-        works=works_cited(section.paragraph for section in sections),
+        works=works_cited((section.experiment, section.paragraph) for section in sections),
         slug=slug,
         data_uri=data_uri,
     )

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from granubench.report.text import one_line
+from granubench.markup.text import one_line
 from granubench.results import Results
 from granubench.stats.experiment import Experiment, experiments_of
 from granubench.stats.summaries import summarise

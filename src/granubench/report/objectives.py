@@ -1,32 +1,22 @@
-"""What a search minimises. Each kind is stored as `loss`, but no two share a table, an axis or a test."""
+"""What searches minimise. Each kind is stored as `loss`, but no two share a table, an axis or a test."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+
+from granubench.core.hashing import slug
+from granubench.models.contract import FAMILIES, Objective
+from granubench.stats.experiment import Experiment
+
+_UNKNOWN = Objective("objective", "what the search minimised")
 
 
-class Objective(NamedTuple):
-    label: str
-    meaning: str
-
-
-TRAINING_LOSS = Objective(
-    "training loss",
-    "the mean squared error on the training rows, plus the ridge penalty under every learner but auto",
-)
-SELECTION_ERROR = Objective(
-    "selection error", "the best node's mean squared error on the rows that select the nodes"
-)
-_OF_MODEL = {"sofpnn": SELECTION_ERROR}
-
-
-def by_objective(methods: Iterable[str], about: dict[str, dict[str, Any]]) -> dict[Objective, list[str]]:
-    """The methods by what they minimise, the training loss first. `about` is the design's `methods`."""
-    groups: dict[Objective, list[str]] = {TRAINING_LOSS: [], SELECTION_ERROR: []}
+def by_objective(methods: Iterable[str], experiment: Experiment) -> dict[Objective, list[str]]:
+    """The methods by what they minimise. Our families' come first, always in one order."""
+    groups: dict[Objective, list[str]] = {one.objective: [] for one in FAMILIES.values() if one.objective}
     for method in methods:
-        groups[_OF_MODEL.get(about[method].get("model") or "", TRAINING_LOSS)].append(method)
+        groups.setdefault(experiment.described(method).objective or _UNKNOWN, []).append(method)
     return {objective: names for objective, names in groups.items() if names}
 
 
 def file_suffix(objective: Objective, groups: Iterable[Objective]) -> str:
     """What tells a second objective's table or figure from the first's."""
-    return "" if objective == next(iter(groups)) else f"-{objective.label.split()[0]}"
+    return "" if objective == next(iter(groups)) else f"-{slug(objective.label.split()[0])}"

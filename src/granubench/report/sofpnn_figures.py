@@ -1,6 +1,7 @@
 """The SOFPNN's figures: Figs. 4 and 5 of Park, Oh and Ahn (2005), and a fitted network's topology."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,64 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogFormatter, MaxNLocator
 
+from granubench.core.fits import Fit
+from granubench.core.hashing import slug
+from granubench.drawing.panels import Drawn
+from granubench.drawing.style import TWO_COLUMNS, new_figure, wrapped
+from granubench.drawing.views import Names, Passage, Runs
 from granubench.models.sofpnn.network import Node, memberships, sources, unpadded
 from granubench.models.sofpnn.rules import node_name
 
 BLUE, GREY, ORANGE = "#0072B2", "#777777", "#D55E00"
-MAX_PANELS = 3
+MAX_PANELS, _MOST_RULE_LINES = 3, 150
 # Methods that reach the same errors would otherwise hide each other.
 DASHES = ("-", "--", "-.", ":")
+
+
+def figures(runs: Runs) -> Iterator[Drawn]:
+    """Figs. 4 and 5, on a series."""
+    found = {label: list(filter(None, map(_details, fits))) for label, fits in runs.fits.items()}
+    details = {label: own for label, own in found.items() if own}
+    if not details or not runs.about.get("series"):
+        return
+    dataset, first = runs.dataset, next(iter(details.values()))[0]
+    features = [wrapped(name) for name in runs.about["features"]]
+    if len(features) != len(first["apexes_hcm"]):  # Categories or blanks have become several inputs.
+        features = [f"input {number + 1}" for number in range(len(first["apexes_hcm"]))]
+    draw_apexes(figure := new_figure(TWO_COLUMNS, 2.6), first, features)
+    caption = f"{dataset}: apexes by hard c-means against min-max, on the first finished fit's training set."
+    yield Drawn(f"apexes-{slug(dataset)}", figure, caption, by_method=False)
+    figure = new_figure(TWO_COLUMNS, 2.5 + 0.08 * len(details))
+    draw_generations(
+        figure, details, runs.colours, f"{'test' if runs.selected_on_test else 'validation'} MSE"
+    )
+    caption = f"{dataset}: errors of the best node so far, as the median over fits within their quartiles."
+    yield Drawn(f"generations-{slug(dataset)}", figure, caption, finished_only=True)
+
+
+def _details(fit: Fit) -> dict[str, np.ndarray]:
+    return {
+        name.removeprefix("detail_"): array
+        for name, array in fit.arrays.items()
+        if name.startswith("detail_")
+    }
+
+
+def explain(estimator: Any, names: Names) -> Iterator[Passage]:
+    """A saved network's topology and rules."""
+    draw_topology(figure := new_figure(TWO_COLUMNS, 3.0), estimator, names.inputs)
+    note = (
+        "A node's polynomials are constant (T1), linear (T2), quadratic (T3), or linear with pair products "
+        "(T4). With a star they use all inputs."
+    )
+    yield Passage("Topology", note, figure)
+    rules = estimator.rules(names.inputs, names.target)
+    if names.classes:
+        key = "; ".join(f"{index} is {label}" for index, label in enumerate(names.classes))
+        rules = f"Classes: {key}.\n\n{rules}"
+    is_long = rules.count("\n") > _MOST_RULE_LINES
+    note = "For a model that fits on a page, use params: {preset: one_node}." * is_long
+    yield Passage("Rules", note, listing=rules, folded_as=f"All {rules.count('THEN')} rules" * is_long)
 
 
 def draw_apexes(figure: Figure, details: dict[str, np.ndarray], feature_names: list[str]) -> None:

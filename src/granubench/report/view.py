@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from granubench.report.style import wrapped
+from granubench.core.fits import Fit
+from granubench.drawing.style import wrapped
 from granubench.stats.analysis import Analysis
-from granubench.study.fits import Fit
 
 FAILED = "‡"
 # Past this many methods only the leaders are shown. With a control they still fit the matrix with numbers.

@@ -33,7 +33,12 @@ class Analysis:
         self.summary = summarise(experiment)
         means = self.summary.pivot(index="dataset", columns="method", values="mean")
         self.means = means.reindex(index=experiment.datasets, columns=experiment.methods).astype(float)
-        self.grid = crossed_grid({name: experiment.design["methods"][name] for name in experiment.methods})
+        self.grid = crossed_grid(
+            {
+                name: experiment.design["methods"][name] | {"algorithm": experiment.described(name).algorithm}
+                for name in experiment.methods
+            }
+        )
 
     @property
     def tested(self) -> bool:

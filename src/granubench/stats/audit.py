@@ -9,7 +9,8 @@ import pandas as pd
 
 from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.comparisons import DatasetTests, Row, decide
-from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.experiment import Experiment
+from granubench.stats.measure import Measure
 from granubench.stats.summaries import summarise
 from granubench.stats.wording import p_text, rope_text
 from granubench.study.claims import Claim, Published

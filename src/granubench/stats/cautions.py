@@ -15,8 +15,8 @@ def _about_data(analysis: Analysis) -> Iterator[str]:
     experiment = analysis.experiment
     for name, why in experiment.left_out.items():
         yield f"{name} is left out: {why.rstrip('.')}."
-    if experiment.protocol == "per_writer" and experiment.datasets:
-        yield "This is the easier signature task: a writer's forgeries are seen in training."
+    if experiment.protocol_about.caution and experiment.datasets:
+        yield experiment.protocol_about.caution
     for name in experiment.datasets:
         for warning in (experiment.design["datasets"][name].get("card") or {}).get("warnings", []):
             yield f"{name}: {warning}"

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.experiment import Experiment
+from granubench.stats.measure import Measure
 from granubench.stats.paired import Estimate, corrected_mean, differences, holm
 from granubench.stats.power import too_small, units_for_equivalence
 from granubench.stats.ranks import bayesian_signed_rank, gaps_with_losses, wilcoxon
@@ -111,7 +112,7 @@ def across_datasets(table: pd.DataFrame, experiment: Experiment, control: str | 
         seen = gaps[~np.isnan(columns[a] + columns[b])]
         ranks = wilcoxon(gaps)
         mean = corrected_mean(measure.sign * seen + 0.0) if len(seen) else Estimate(np.nan, np.nan, 0)
-        row = (
+        row: Row = (
             {"dataset": "", "method_a": a, "method_b": b, "test": "wilcoxon", "p": ranks.p}
             | {"difference": mean.mean, **_interval(mean, experiment.alpha), "within_rope": False}
             | {"scale": "log" if measure.relative else "raw", "lead": ranks.positive - ranks.negative}

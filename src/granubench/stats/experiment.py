@@ -3,67 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from granubench.core.fits import Fit
+from granubench.metrics.contract import METRICS
+from granubench.models.description import Description
+from granubench.protocols.contract import About
 from granubench.results import Results
+from granubench.stats.measure import Measure
+from granubench.stats.recorded import description_of, measure_of, protocol_about
 from granubench.stats.samples import SAMPLES, Sample, Scores
-from granubench.study.fits import Fit
-from granubench.study.metric_names import METRICS
+from granubench.tasks.contract import TASKS, Task
 
 DEFAULT_ROPE = 0.01
-WRITER_PROTOCOLS = ("svc2004", "per_writer")
-OPTIMISM = {
-    "resubstitution": "each model is scored on the rows that it was trained on",
-    "select_on_test": "each model is selected on the rows that it is scored on",
-}
-# What varies between a method's scores on a dataset, and so which interval and test apply.
-Sampling = Literal["splits", "writers", "forecasts", "seeds", "none"]
-
-
-@dataclass(frozen=True)
-class Measure:
-    """A metric, and how it is compared and shown.
-
-    `relative`: only ratios carry over between datasets. `percent`: stored in 0..1, shown in 0..100.
-    """
-
-    name: str
-    label: str
-    higher_is_better: bool
-    relative: bool = False
-    percent: bool = False
-
-    @classmethod
-    def named(cls, name: str) -> "Measure":
-        held_out = name.removeprefix("train_")
-        metric = METRICS[held_out]
-        label = metric.label if name == held_out else f"training {metric.label}"
-        return cls(name, label, metric.higher_is_better, metric.scale == "error", metric.scale == "rate")
-
-    @property
-    def sign(self) -> int:
-        return 1 if self.higher_is_better else -1
-
-    @property
-    def factor(self) -> int:
-        return 100 if self.percent else 1
-
-    @property
-    def heading(self) -> str:
-        return self.label + (" (%)" if self.percent else "")
-
-    def number(self, value: float) -> str:
-        if not np.isfinite(value):
-            return "–"
-        if self.percent:
-            return f"{100 * value:.2f}"
-        return f"{value:.0f}" if 1e3 <= abs(value) < 1e6 else f"{value:#.4g}"
-
-    def text(self, value: float) -> str:
-        return self.number(value) + ("%" if self.percent else "")
 
 
 @dataclass(frozen=True)
@@ -110,6 +65,15 @@ class Experiment:
     def protocol(self) -> str:
         return self.design["protocol"]["kind"]
 
+    @cached_property
+    def protocol_about(self) -> About:
+        return protocol_about(self.design)
+
+    @property
+    def task(self) -> Task | None:
+        """None for scores from elsewhere, in a metric that we do not know."""
+        return TASKS.built_in(self.design.get("task"))
+
     @property
     def optimistic(self) -> bool:
         return bool(self.design["optimistic"])
@@ -119,7 +83,7 @@ class Experiment:
         """The label that goes wherever one of its scores does."""
         if self.optimistic:
             return f"optimistic: {self.protocol}"
-        return "easier task: forgeries are seen in training" if self.protocol == "per_writer" else ""
+        return self.protocol_about.caveat
 
     @property
     def control(self) -> str | None:
@@ -137,16 +101,19 @@ class Experiment:
     def series(self, dataset: str) -> dict[str, Any] | None:
         return self.design["datasets"][dataset].get("series")
 
-    def sampling(self, dataset: str) -> Sampling:
-        if self.protocol == "table":
-            return "none"
-        if self.optimistic:
+    def sampling(self, dataset: str) -> str:
+        """What varies between a method's scores on the dataset, and so which interval and test apply."""
+        about = self.protocol_about
+        if self.optimistic and about.sampling != "none":
             return "seeds"
-        if self.protocol in WRITER_PROTOCOLS:
-            return "writers"
-        if self.protocol == "rolling" or (self.protocol == "holdout" and self.series(dataset)):
-            return "forecasts"
-        return "splits"
+        return about.on_series if about.on_series and self.series(dataset) else about.sampling
+
+    def described(self, method: str) -> Description:
+        return self._descriptions[method]
+
+    @cached_property
+    def _descriptions(self) -> dict[str, Description]:
+        return {name: description_of(self.design, name) for name in self.design["methods"]}
 
     def rows(self, dataset: str, metric: str) -> pd.DataFrame:
         return self._groups.get((dataset, metric), self.scores.iloc[:0])
@@ -176,7 +143,7 @@ class Experiment:
                 seeds=pd.factorize(table.index.get_level_values("seed"))[0],
                 units=table.index.get_level_values("unit").to_numpy(),
                 values=dict(zip(table, table.to_numpy().T, strict=True)) if len(table) else {},
-                metric=METRICS.get(name),
+                metric=METRICS.built_in(name),
                 fits=partial(self.fits, dataset),
                 n_train=rows["n_train"].mean(),
                 n_test=rows["n_test"].mean(),
@@ -223,7 +190,7 @@ def experiments_of(results: Results) -> list[Experiment]:
             name,
             design,
             scores[scores["experiment"] == name],
-            Measure.named(design["metric"]),
+            measure_of(design),
             partial(results.fits, name),
         )
         for name, design in results.provenance["experiments"].items()

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from granubench.models.registry import FAMILIES
 from granubench.stats.comparisons import Row, across_datasets
 from granubench.stats.experiment import Experiment
 
@@ -29,7 +28,10 @@ class Factors:
 
 
 def crossed_grid(methods: dict[str, dict[str, Any]]) -> pd.DataFrame | None:
-    """The names of the methods in the largest complete grid of models (rows) by learners, if any."""
+    """The names of the methods in the largest complete grid of models (rows) by learners, if any.
+
+    `methods` are as the provenance has them, each with the `algorithm` behind its learner.
+    """
     crossed = {name: about for name, about in methods.items() if about.get("model") and about.get("learner")}
     cells, learner_levels = defaultdict(list), _learner_levels(crossed)
     for name, level in _model_levels(crossed).items():
@@ -51,8 +53,8 @@ def _learner_levels(methods: dict[str, dict[str, Any]]) -> dict[str, str]:
     """Learners that share a name but not an algorithm are levels of their own, named by what they are."""
     algorithms: dict[str, dict[str, str]] = defaultdict(dict)
     for name, about in methods.items():
-        family, spec = FAMILIES.get(about["model"]), about.get("learner_spec") or {}
-        parts = [family.optimizer_of(about) if family else None, *spec.get("searches", [])]
+        spec = about.get("learner_spec") or {}
+        parts = [about.get("algorithm")]
         parts += [f"{key}={_plain(value)}" for key, value in sorted(spec.get("settings", {}).items())]
         algorithms[about["learner"]][name] = ", ".join(filter(None, parts))
     return {

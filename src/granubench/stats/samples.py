@@ -13,10 +13,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from granubench.core.fits import Fit
 from granubench.metrics.contract import Metric
 from granubench.metrics.held_out import fold_scores, row_values, scored_together
 from granubench.stats.paired import Estimate, corrected_mean, differences, series_mean, spread, with_seeds
-from granubench.study.fits import Fit
 
 Arrays = dict[str, np.ndarray]
 # A row sways a score twice: when it is tested, and when it trains the models that test other rows.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from granubench.core.fits import Fit
 from granubench.stats.experiment import Experiment
-from granubench.study.fits import Fit
 
 
 class Forecasts(NamedTuple):

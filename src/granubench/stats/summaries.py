@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from granubench.stats.experiment import Experiment, Measure
+from granubench.stats.experiment import Experiment
+from granubench.stats.measure import Measure
 from granubench.stats.paired import differences
-from granubench.study.metric_names import METRICS
 
 SUMMARY_COLUMNS = [
     *("dataset", "method", "metric", "mean", "half_width", "over", "n"),
@@ -41,7 +41,7 @@ def summarise(experiment: Experiment, measure: Measure | None = None) -> pd.Data
 def spread_of(experiment: Experiment, metric: str) -> pd.DataFrame:
     """A quantity of the fits themselves, such as the final objective, over the fits that finished."""
     rows = experiment.scores[experiment.scores["metric"] == metric]
-    if experiment.protocol == "svc2004":  # One fit serves several writers, and has a row for each.
+    if experiment.task and experiment.task.shares_fits:
         rows = rows.drop_duplicates(["dataset", "method", "seed", "fold"])
     groups = rows.groupby(["dataset", "method"])["value"]
     spread = groups.agg(best="min", median="median", worst="max", mean="mean", sd="std", fits="count")
@@ -64,7 +64,7 @@ def verification_by_writers(experiment: Experiment) -> pd.DataFrame:
     designed_on = experiment.design["protocol"].get("design_writers")
     rows = []
     for dataset in experiment.datasets:
-        for metric in (name for name, about in METRICS.items() if about.task == "verification"):
+        for metric in experiment.task.metrics if experiment.task else ():
             sample = experiment.by_split(dataset, metric).groupby(level="unit").mean()
             groups = {"all": sample}
             if designed_on:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.cautions import cautions_on
 from granubench.stats.comparisons import Row
-from granubench.stats.experiment import OPTIMISM
 from granubench.stats.power import datasets_needed
 from granubench.stats.wording import MOST_LISTED, few, listed, p_text, rope_text
 
@@ -23,7 +22,7 @@ def verdicts(analysis: Analysis) -> Verdicts:
     if not experiment.datasets:
         return Verdicts(["There are no scores, so nothing is compared."], [], cautions)
     if experiment.optimistic:
-        why = OPTIMISM.get(experiment.protocol, "the test rows took part in fitting")
+        why = experiment.protocol_about.optimism or "the test rows took part in fitting"
         return Verdicts([f"These scores are optimistic: {why}. They enter no ranking or test."], [], cautions)
     general = [
         f"There is one method{' with scores' * bool(experiment.failed_methods)}, so nothing is compared."

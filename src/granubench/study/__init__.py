@@ -1,1 +1,1 @@
-"""From a study file to stored fits and scores."""
+"""From a study file to a plan."""

@@ -4,14 +4,17 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, FiniteFloat, field_validator, model_validator
 
-from granubench.errors import unknown
-from granubench.strict import Section
-from granubench.study.metric_names import METRICS
+from granubench.core.errors import unknown
+from granubench.core.strict import Section
+from granubench.metrics.contract import METRICS
+from granubench.tasks.contract import TASKS
 
 Reference = tuple[str, str | None, str | None]
 Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
 # Papers print these too. Each is on the scale of its held-out twin.
-TRAINING_METRICS = {"train_accuracy": "accuracy", "train_mse": "mse"}
+TRAINING_METRICS = {
+    f"train_{task.training_metric}": task.training_metric for task in TASKS.values() if task.training_metric
+}
 
 
 class Arm(Section):
@@ -49,7 +52,7 @@ class Published(Section):
 
     @model_validator(mode="after")
     def _figures_fit_the_metric(self) -> Self:
-        metric = METRICS.get(TRAINING_METRICS.get(self.metric, self.metric))
+        metric = METRICS.built_in(TRAINING_METRICS.get(self.metric, self.metric))
         if metric is None:
             raise ValueError(unknown("metric", self.metric, [*METRICS, *TRAINING_METRICS]))
         largest = max((value for row in self.figures.values() for value in row.values()), default=0)

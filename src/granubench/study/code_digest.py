@@ -1,7 +1,10 @@
 """Which code a job runs, so that an edit reruns exactly the jobs that it can affect."""
 
 import ast
+import pkgutil
+import re
 import sys
+from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -9,14 +12,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 import granubench
-from granubench.files import digest
-from granubench.optimizers.registry import OPTIMIZERS
+from granubench.core.hashing import digest
 
 PACKAGE = Path(granubench.__file__).parent
 # Results depend on these libraries' arithmetic, whichever of our modules calls them.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 # These matter only to the modules that import them.
 _OTHER_LIBRARIES = ("cmaes", "pandas")
+# These change no result. They map names to code, word errors, store bytes, or fetch pinned files.
+_INERT = re.compile(r"granubench\.(core\.(errors|files|own_code|registry)|datasets\.(catalogue|download))")
+# What a family declares enters a fit's digest by value. A user's code may build ours with any values.
+_DECLARATION = re.compile(r"granubench\.models\.\w+\.spec")
+# Their modules are reached by name, so a user's code that uses one may run any of them.
+_BY_NAME = re.compile(r"granubench\.(models\.\w+|optimizers(?=\.contract))")
 
 
 class Code(NamedTuple):
@@ -27,8 +35,8 @@ class Code(NamedTuple):
 
 
 @cache
-def own_code(*modules: str) -> Code:
-    """Our modules and all of ours that they import. Comments and docstrings do not count."""
+def our_code(*modules: str) -> Code:
+    """Our modules and all of ours that they import. Comments, docstrings and errors' wording do not count."""
     return _code(modules, None)
 
 
@@ -36,6 +44,13 @@ def own_code(*modules: str) -> Code:
 def user_code(class_path: str, folder: Path) -> Code:
     """A user's module, the source that it imports, and the versions of the packages that it imports."""
     return _code((class_path,), folder)
+
+
+def code_of(names: Iterable[str], folder: Path) -> list[Code]:
+    """The code behind modules, or names in them, of ours and of the user's. An empty name is none."""
+    names = sorted(set(filter(None, names)))
+    theirs = (user_code(name, folder) for name in names if not _is_ours(name))
+    return [our_code(*filter(_is_ours, names)), *theirs]
 
 
 @cache
@@ -49,7 +64,7 @@ def _code(roots: tuple[str, ...], folder: Path | None) -> Code:
     pending, seen = list(roots), set()
     while pending:
         name = pending.pop()
-        if name in seen:
+        if name in seen or _INERT.fullmatch(name) or (not folder and _DECLARATION.fullmatch(name)):
             continue
         seen.add(name)
         parent, _, leaf = name.rpartition(".")
@@ -57,8 +72,9 @@ def _code(roots: tuple[str, ...], folder: Path | None) -> Code:
             pending.append(parent)
         if parent == "granubench" and leaf in granubench._EXPORTS:
             pending.append(f"granubench.{granubench._EXPORTS[leaf]}")
-        if folder and name == "granubench.optimizers.registry":
-            pending.extend(OPTIMIZERS.values())
+        if folder and (package := _BY_NAME.match(name)):
+            inside = pkgutil.iter_modules([str(PACKAGE.parent.joinpath(*package[0].split(".")))])
+            pending.extend(f"{package[0]}.{module.name}" for module in inside if module.name != "views")
         if path := _source_file(name, folder):
             sources[name] = path
             pending.extend(_read(path, name)[1])
@@ -66,9 +82,8 @@ def _code(roots: tuple[str, ...], folder: Path | None) -> Code:
             packages[name] = [version(name)]
         elif folder and not parent and name not in sys.stdlib_module_names:
             packages[name] = sorted(map(version, _distributions().get(name, [])))
-    # These only map names to modules, so that adding a name reruns nothing.
-    indexes = ("granubench", "granubench.optimizers.registry", "granubench.models.registry")
-    texts = {name: _read(path, name)[0] for name, path in sources.items() if name not in indexes}
+    # The package's own file only maps names to modules.
+    texts = {name: _read(path, name)[0] for name, path in sources.items() if name != "granubench"}
     imported = [
         *roots,
         *(i for name, path in sources.items() if not _is_ours(name) for i in _read(path, name)[1]),
@@ -127,4 +142,8 @@ def _read(path: Path, module: str) -> tuple[str, list[str]]:
             imported += [".".join(filter(None, [*base, node.module, alias.name])) for alias in node.names]
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             node.value.value = ""
+        elif isinstance(node, ast.Raise):
+            for part in ast.walk(node):
+                if isinstance(part, ast.Constant) and isinstance(part.value, str):
+                    part.value = ""
     return digest(ast.unparse(tree)), imported

@@ -8,122 +8,114 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from granubench.errors import UserError, unknown
-from granubench.files import digest, sha256, slug
-from granubench.models.registry import FAMILIES
-from granubench.optimizers.registry import OPTIMIZERS
-from granubench.study.code_digest import NUMERIC_LIBRARIES, PACKAGE, Code, own_code, user_code, version
-from granubench.study.design import Design
-from granubench.study.layout import Layout
-from granubench.study.method import Method, own_class_path
+from granubench.core.errors import UserError, unknown
+from granubench.core.hashing import digest, sha256, slug
+from granubench.metrics.contract import METRICS
+from granubench.models.contract import FAMILIES
+from granubench.models.method import Method
+from granubench.study import identity
+from granubench.study.code_digest import NUMERIC_LIBRARIES, PACKAGE, Code, code_of, version
+from granubench.study.records import Design, ExperimentDesign, FitsJob, FoldsJob, Plan
 from granubench.study.settings import full_settings
 from granubench.study.sources import loading_code
 
 # Starting a job costs as much as many small fits, so one job trains this many seeds.
 SEEDS_PER_JOB = 5
 
-# Plain JSON: a design, in whose experiments `fits` lists the training jobs by dataset and method, and
-# `settings` has each method's in full; the jobs `folds` and `fits` by key; `code`, the hashes of the files
-# behind each job; `not_run`; and `digest`.
-Plan = dict[str, Any]
-
 
 def make_plan(design: Design, only: Collection[str] = ()) -> Plan:
     """With `only`, other experiments train nothing, and stay in the report if their fits are all there."""
-    for name in set(only) - set(design["experiments"]):
-        raise UserError(unknown("experiment", name, design["experiments"]))
-    plan: Plan = design | {"experiments": {}, "not_run": [], "folds": {}, "fits": {}, "code": {}}
-    layout = Layout(design["name"])
-    for name, experiment in design["experiments"].items():
-        jobs: dict[str, Any] = {}
-        listed: dict[str, dict[str, list[str]]] = {dataset: {} for dataset in experiment["datasets"]}
-        for dataset, dataset_key in experiment["datasets"].items():
-            for method_name, method in experiment["methods"].items():
-                blocks = _training_jobs(plan, experiment, dataset_key, method)
-                listed[dataset][method_name] = list(blocks)
-                jobs |= blocks
-        if only and name not in only and not all(layout.fits(key).exists() for key in jobs):
-            plan["not_run"].append(name)
-            continue
-        task = design["datasets"][next(iter(experiment["datasets"].values()))]["task"]
-        settings = {
-            method_name: full_settings(method, task, Path(plan["folder"]), layout)
-            for method_name, method in experiment["methods"].items()
-        }
-        plan["experiments"][name] = experiment | {"fits": listed, "settings": settings}
-        plan["fits"] |= jobs
-    plan["folds"] = {job["folds"]: plan["folds"][job["folds"]] for job in plan["fits"].values()}
-    used = {job["dataset"]: design["datasets"][job["dataset"]] for job in plan["folds"].values()}
-    plan["datasets"] = {
-        key: source | {"code": _register(plan, [loading_code(source)])} for key, source in used.items()
+    for name in set(only) - set(design.experiments):
+        raise UserError(unknown("experiment", name, design.experiments))
+    planner, experiments = _Planner(design), {}
+    fits: dict[str, FitsJob] = {}
+    for name, experiment in design.experiments.items():
+        planned, jobs = planner.experiment(experiment)
+        if not only or name in only or all(design.layout.fits(key).exists() for key in jobs):
+            experiments[name] = planned
+            fits |= jobs
+    folds = {job.folds: planner.folds[job.folds] for job in fits.values()}
+    used = {job.dataset: design.datasets[job.dataset] for job in folds.values()}
+    datasets = {
+        key: one.replace(code=planner.register([loading_code(one.view)])) for key, one in used.items()
     }
-    return plan | {"digest": digest(plan)}
+    parts: dict[str, Any] = dict(design) | {"experiments": experiments, "datasets": datasets}
+    not_run = [name for name in design.experiments if name not in experiments]
+    plan = Plan(**parts, folds=folds, fits=fits, code=planner.code, not_run=not_run)
+    return plan.replace(digest=digest(plan.model_dump(mode="json")))
 
 
 def stamp_digests(plan: Plan) -> tuple[str, str]:
     """Digests for the collected scores, and for the report that is drawn from them."""
-    outcome = {key: plan[key] for key in ("study_text", "not_run")}
-    outcome["settings"] = [experiment["settings"] for experiment in plan["experiments"].values()]
-    scores = digest(outcome, sorted(plan["fits"]), own_code("granubench.study.collect").digest)
-    templates = [sha256(path) for path in sorted((PACKAGE / "report" / "templates").glob("*"))]
-    return scores, digest(scores, own_code("granubench.report.build").digest, templates)
-
-
-def _training_jobs(plan: Plan, experiment: dict[str, Any], dataset: str, method: Method) -> dict[str, Any]:
-    protocol = {key: value for key, value in experiment["protocol"].items() if key != "design_writers"}
-    splitting = {"dataset": dataset, "protocol": protocol, "seed": plan["seed"]}
-    code = _register(plan, _method_code(method, Path(plan["folder"])))
-    # What a method or its learner is called changes no fit.
-    unnamed = method | {"learner": None} if method["learner_spec"] else method
-    tuned_in_order = list(method["tune"])
-    label = "+".join(filter(None, [method["model"] or "estimator", unnamed["learner"]]))
-    name = slug(plan["datasets"][dataset]["name"])
-    folder = f"{name}/{label}-{digest(splitting, unnamed, tuned_in_order, code)}"
-    granules = _granulation(method)
-    modules = [f"{granules['package']}.estimators"] if granules else []
-    folds_code = _register(plan, [own_code("granubench.study.folds", *modules)])
-    jobs = {}
-    for first, last in _seed_blocks(Layout(plan["name"]).results / "fits" / folder, experiment["seeds"]):
-        seeds = list(range(first, last + 1))
-        folds = f"{name}-{digest(splitting, seeds, granules and granules['key'], folds_code)}"
-        plan["folds"].setdefault(
-            folds, splitting | {"seeds": seeds, "method": granules and method, "code": folds_code}
-        )
-        jobs[f"{folder}/seeds-{first}-{last}"] = {"folds": folds, "method": method, "code": code}
-    return jobs
-
-
-def _granulation(method: Method) -> dict[str, Any] | None:
-    """What decides a method's granules, unless it has none or chooses them as it trains."""
-    family = FAMILIES.get(method["model"])
-    if family is None or method["tune"] or method["learner"] == "auto":
-        return None
-    params = {
-        key: value for key, value in method["params"].items() if key in family.options.GRANULATION_PARAMS
+    experiments = plan.experiments.values()
+    models = {
+        method.model for experiment in experiments for method in experiment.methods.values() if method.model
     }
-    return {"package": family.package, "key": [family.package, params]}
+    own = [experiment.metric for experiment in experiments if experiment.metric not in METRICS]
+    own += [path for model in models - set(FAMILIES) for path in (model, FAMILIES[model].figures)]
+    # Scoring and drawing are quick, so any edit to the package does them again.
+    package = [sha256(path) for path in sorted(PACKAGE.rglob("*")) if path.suffix in (".py", ".html", ".css")]
+    outcome = [plan.study_text, plan.not_run, [experiment.settings for experiment in experiments]]
+    code = [part.digest for part in code_of(sorted(own), Path(plan.folder))]
+    scores = digest(outcome, sorted(plan.fits), sorted(plan.datasets), package, code)
+    return scores, digest(scores)
 
 
-def _method_code(method: Method, folder: Path) -> list[Code]:
-    modules = ["granubench.study.fitting", "granubench.study.folds"]
-    if family := FAMILIES.get(method["model"]):
-        modules.append(f"{family.package}.estimators")
-        if (optimizer := family.optimizer_of(method)) in OPTIMIZERS:
-            modules.append(OPTIMIZERS[optimizer])
-    elif method["model"]:
-        modules.append("granubench.models.baselines")
-    if method.get("tuned_by"):
-        modules.append("granubench.study.tuning")
-    own_class = own_class_path(method)
-    return [own_code(*modules), *([user_code(own_class, folder)] if own_class else [])]
+class _Planner:
+    def __init__(self, design: Design) -> None:
+        self.design, self.folder = design, Path(design.folder)
+        self.folds: dict[str, FoldsJob] = {}
+        self.code: dict[str, dict[str, str]] = {}
 
+    def experiment(self, experiment: ExperimentDesign) -> tuple[ExperimentDesign, dict[str, FitsJob]]:
+        kind = self.design.datasets[next(iter(experiment.datasets.values()))].shape.task
+        jobs: dict[str, FitsJob] = {}
+        by_method = {
+            name: self._jobs(experiment, method, kind) for name, method in experiment.methods.items()
+        }
+        listed: dict[str, dict[str, list[str]]] = {dataset: {} for dataset in experiment.datasets}
+        for dataset in experiment.datasets:
+            for name, own in by_method.items():
+                listed[dataset][name] = list(own[dataset])
+                jobs |= own[dataset]
+        settings = {
+            name: full_settings(method, kind, self.folder, self.design.layout)
+            for name, method in experiment.methods.items()
+        }
+        return experiment.replace(fits=listed, settings=settings), jobs
 
-def _register(plan: Plan, parts: list[Code]) -> str:
-    """Record the files' hashes, by which a job notices an edit made after the run began."""
-    key = digest([part.digest for part in parts], [version(library) for library in NUMERIC_LIBRARIES])
-    if key not in plan["code"]:
-        plan["code"][key] = {str(path): sha256(path) for part in parts for path in part.files}
-    return key
+    def _jobs(self, experiment: ExperimentDesign, method: Method, kind: str) -> dict[str, dict[str, FitsJob]]:
+        """One method's training jobs, by dataset and key."""
+        protocol, task = experiment.protocol, experiment.task
+        code = self.register(identity.fit_code(method, kind, task, protocol, self.folder))
+        values, granules = digest(identity.fit_values(method, kind)), identity.granule_values(method, kind)
+        folds_code = self.register(identity.folds_code(protocol, granules, self.folder))
+        splitting = [protocol.model_dump(mode="json", exclude=set(protocol.report_keys)), self.design.seed]
+        named = None if method.learner_spec else method.learner
+        label = slug("+".join(filter(None, [method.model or "estimator", named])))
+        jobs: dict[str, dict[str, FitsJob]] = {}
+        for dataset, key in experiment.datasets.items():
+            name, rows = slug(dataset), self.design.datasets[key].rows_key
+            folder, jobs[dataset] = f"{name}/{label}-{digest(rows, splitting, task, values, code)}", {}
+            for first, last in _seed_blocks(self.design.layout.results / "fits" / folder, experiment.seeds):
+                seeds = list(range(first, last + 1))
+                folds = f"{name}-{digest(rows, splitting, seeds, granules, folds_code)}"
+                if folds not in self.folds:
+                    granulating = method if granules else None
+                    self.folds[folds] = FoldsJob(
+                        dataset=key, protocol=protocol, seeds=seeds, method=granulating, code=folds_code
+                    )
+                jobs[dataset][f"{folder}/seeds-{first}-{last}"] = FitsJob(
+                    folds=folds, task=task, method=method, code=code
+                )
+        return jobs
+
+    def register(self, parts: list[Code]) -> str:
+        """Record the files' hashes, by which a job notices an edit made after the run began."""
+        key = digest([part.digest for part in parts], [version(library) for library in NUMERIC_LIBRARIES])
+        if key not in self.code:
+            self.code[key] = {str(path): sha256(path) for part in parts for path in part.files}
+        return key
 
 
 def _seed_blocks(folder: Path, n_seeds: int) -> list[tuple[int, int]]:

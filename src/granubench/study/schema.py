@@ -2,29 +2,17 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from granubench.core.strict import Section
 from granubench.datasets.spec import SignatureSpec, TableSpec
-from granubench.errors import unknown
-from granubench.models.registry import MODELS
-from granubench.optimizers.learner import Learner
-from granubench.strict import Section
+from granubench.metrics.contract import METRICS
+from granubench.models.contract import FAMILIES
+from granubench.models.learner import Learner
+from granubench.protocols.contract import AnyProtocol, protocol_of
 from granubench.study.claims import Claim, Published
-from granubench.study.metric_names import METRICS
-
-OPTIMISTIC_PROTOCOLS = ("resubstitution", "select_on_test")
-SIGNATURE_VIEWS = {"svc2004": "verification", "per_writer": "per_writer", "resubstitution": "per_writer"}
-_PROTOCOL_KEYS = {
-    "cv": {"folds"},
-    "holdout": {"test_fraction", "train_rows"},
-    "rolling": {"folds", "test_fraction", "train_rows"},
-    "resubstitution": set(),
-    "select_on_test": {"test_fraction", "train_rows"},
-    "svc2004": {"folds", "design_writers"},
-    "per_writer": {"folds"},
-}
 
 
 def _listed(given: Any) -> Any:
@@ -32,8 +20,7 @@ def _listed(given: Any) -> Any:
 
 
 def _known_model(name: str) -> str:
-    if name not in MODELS:
-        raise ValueError(unknown("model", name, MODELS))
+    FAMILIES[name]
     return name
 
 
@@ -50,38 +37,13 @@ Name = Annotated[str, Field(min_length=1, max_length=200)]
 Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
 
 
-class Protocol(Section):
-    """How rows are split for training and testing."""
-
-    kind: Literal["cv", "holdout", "rolling", "resubstitution", "select_on_test", "svc2004", "per_writer"]
-    """`resubstitution` and `select_on_test` copy the papers' leaks, and are labelled optimistic."""
-    folds: int = Field(5, ge=2, le=1000)
-    """For `cv`, `rolling`, `svc2004` and `per_writer`."""
-    test_fraction: float | None = Field(None, gt=0, lt=1)
-    """The share of rows held out. By default a catalogue series' customary split, and otherwise 0.3."""
-    train_rows: int | None = Field(None, ge=2)
-    """For a series: how many of the first rows train, in place of `test_fraction`."""
-    design_writers: int | None = Field(None, ge=1)
-    """For `svc2004`: also report the writers up to this number, and the others, separately."""
-
-    @model_validator(mode="after")
-    def _has_only_its_own_keys(self) -> Self:
-        if foreign := self.model_fields_set - {"kind"} - _PROTOCOL_KEYS[self.kind]:
-            raise ValueError(f"the protocol {self.kind!r} takes no key {min(foreign)!r}")
-        if self.test_fraction and self.train_rows:
-            raise ValueError("give test_fraction or train_rows, not both")
-        return self
-
-    def settings(self) -> dict[str, Any]:
-        return self.model_dump(include={"kind", *_PROTOCOL_KEYS[self.kind]})
-
-
 class MethodEntry(Section):
     """One method, or several where `model`, `learner` or `sweep` list more than one value."""
 
     model: Annotated[list[Annotated[str, AfterValidator(_known_model)]], BeforeValidator(_listed)] = []
     """`rbfn`, `hen`, `sofpnn`, or a baseline: `mlp`, `svm`, `random_forest`, `gradient_boosting`, `knn`,
-    `linear`, `persistence` (series) or `dtw` (signatures). A list crosses with `learner`."""
+    `linear`, `persistence` (series) or `dtw` (signatures).
+    Or [your own family](architecture.md#a-model-family). A list crosses with `learner`."""
     learner: Annotated[
         list[Annotated[str | Learner, BeforeValidator(_learner)]], BeforeValidator(_listed)
     ] = []
@@ -116,8 +78,8 @@ class Experiment(Section):
     """Names from the catalogue or from the study's `datasets`, all of one task."""
     methods: Annotated[list[MethodEntry], Field(min_length=1)]
     """What is compared."""
-    protocol: Protocol = Protocol.model_validate({"kind": "cv"})
-    """By default 5-fold `cv`. A kind alone may be written as a word."""
+    protocol: AnyProtocol = protocol_of("cv")
+    """How rows are split: its `kind` and that kind's keys, or a kind alone. By default 5-fold `cv`."""
     seeds: int = Field(3, ge=1, le=10_000)
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
@@ -140,16 +102,11 @@ class Experiment(Section):
             raise ValueError("list names here, and describe your own table under the top-level key datasets")
         return given
 
-    @field_validator("protocol", mode="before")
-    @classmethod
-    def _kind_alone(cls, given: Any) -> Any:
-        return {"kind": given} if isinstance(given, str) else given
-
     @field_validator("metric")
     @classmethod
     def _is_a_metric(cls, name: str | None) -> str | None:
-        if name is not None and name not in METRICS:
-            raise ValueError(unknown("metric", name, METRICS))
+        if name is not None:
+            METRICS[name]
         return name
 
 

@@ -6,83 +6,69 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-from granubench.files import digest, read_json, write_json
-from granubench.models.baseline_options import baseline
-from granubench.models.registry import FAMILIES, Family
-from granubench.optimizers.registry import FAMILY_OPTIMIZERS, OPTIMIZERS
-from granubench.study.code_digest import own_code, user_code, version
-from granubench.study.grids import INNER_FOLDS, most_tuning_rows, trial_settings, tuning_grid
-from granubench.study.layout import Layout
-from granubench.study.method import Method, allow_imports_from, own_class_path
+from granubench.core import own_code
+from granubench.core.files import read_json, write_json
+from granubench.core.hashing import digest
+from granubench.models.description import describe
+from granubench.models.method import INNER_FOLDS, Method
+from granubench.optimizers.contract import optimizer_of
+from granubench.store.layout import Layout
+from granubench.study.code_digest import code_of, version
 
 
 def full_settings(method: Method, task: str, folder: Path, layout: Layout) -> dict[str, Any]:
-    """Plain JSON: `estimator`, and the `params` that were not tuned.
+    """Plain JSON: `estimator`, the `params` that were not tuned, and `about`, a `Description`.
 
     Where they apply: `optimizer`, `searches` and `optimizer_settings`; `tuning`, with each parameter's axis
     in its `grid`; and `libraries`, the versions of what the user's code imports.
     """
-    record: dict[str, Any] = {}
-    if own_class := own_class_path(method):
-        allow_imports_from(folder)
-        record["libraries"] = user_code(own_class, folder).libraries
-    grid = tuning_grid(method, task)
+    family, training, grid = method.family, method.training, method.grid(task)
     tuned = {key: axis for key, axis in grid.items() if len(axis.values) > 1}
-    given = method["params"] | {key: axis.values[0] for key, axis in grid.items()}
-    if family := FAMILIES.get(method["model"]):
-        estimator = family.estimator_path(task)
-        named = None if method["learner_spec"] else method["learner"]
-        params = family.options.settled(family.params(**given), task, named)
-        record |= _search(method, family, layout)
-        if "preset" in tuned:
-            # Each preset fills in the rest differently.
-            params = given
-    elif method["model"]:
-        about = baseline(method["model"], task)
-        estimator, params = (
-            about.estimator,
-            _stored_defaults(about.estimator, layout) | about.settings | given,
-        )
-    else:
-        estimator, params = method["estimator"], _defaults(method["estimator"]) | given
+    choices = [method.params | {key: axis.values[0] for key, axis in grid.items()}]
+    choices += [choices[0] | {key: value} for key in method.tune for value in method.tune[key][1:]]
+    first, *others = (family.settled(choice, task, training) for choice in choices)
+    # A tuned preset fills in other parameters, which are then not fixed either.
+    varying = {*tuned, *(key for other in others for key in first if other.get(key) != first[key])}
+    estimator = family.estimators[task]
+    params = (_class_defaults(estimator, layout) if family.wraps_class else {}) | first
+    record: dict[str, Any] = {
+        "estimator": estimator,
+        "params": {
+            key: _plain(value) for key, value in params.items() if key not in (*varying, "random_state")
+        },
+        "about": describe(method, task, first, varying).model_dump(mode="json"),
+    }
+    if training.optimizer:
+        optimizer = optimizer_of(training.optimizer)
+        settings = ({} if optimizer.typed else _defaults(optimizer.factory)) | method.optimizer_settings()
+        searches = [family.parts[name].text for name in training.searches]
+        record |= {"optimizer": training.optimizer, "searches": searches, "optimizer_settings": settings}
     if tuned:
         record["tuning"] = {
-            "metric": method["tuned_by"],
+            "metric": method.tuned_by,
             "folds": INNER_FOLDS,
-            "most_rows": most_tuning_rows(method),
-            "trial_settings": trial_settings(method, task),
+            "most_rows": method.most_tuning_rows,
+            "trial_settings": method.trial_params(task),
             "grid": {key: {k: v for k, v in vars(axis).items() if v} for key, axis in tuned.items()},
         }
-    fixed = {key: _plain(value) for key, value in params.items() if key not in (*tuned, "random_state")}
-    return {"estimator": estimator, "params": fixed} | record
+    if own := [name for name in (method.model, method.estimator, training.optimizer) if name and "." in name]:
+        record["libraries"] = dict(item for part in code_of(own, folder) for item in part.libraries.items())
+    return record
 
 
-def _search(method: Method, family: Family, layout: Layout) -> dict[str, Any]:
-    optimizer, spec = family.optimizer_of(method), method["learner_spec"]
-    if optimizer is None:
-        return {}
-    ours = (OPTIMIZERS | FAMILY_OPTIMIZERS).get(optimizer)
-    settings = _stored_defaults(ours, layout) if ours else _defaults(optimizer)
-    if spec:
-        settings |= spec["settings"]
-    elif "population" in family.params.model_fields:
-        # A named learner takes the model's own.
-        settings.pop("population")
-    return {"optimizer": optimizer, "searches": family.searches_of(method), "optimizer_settings": settings}
-
-
-def _defaults(class_path: str) -> dict[str, Any]:
-    parameters = inspect.signature(pkgutil.resolve_name(class_path)).parameters.values()
+def _defaults(factory: Any) -> dict[str, Any]:
+    parameters = inspect.signature(factory).parameters.values()
     return {one.name: _plain(one.default) for one in parameters if one.default is not one.empty}
 
 
-def _stored_defaults(class_path: str, layout: Layout) -> dict[str, Any]:
-    """Importing scikit-learn or Numba would slow every start of a study, so each class is asked once."""
-    code = own_code(class_path).digest if class_path.startswith("granubench.") else version("scikit-learn")
-    path = layout.work / "defaults" / f"{digest(class_path, code)}.json"
+def _class_defaults(class_path: str, layout: Layout) -> dict[str, Any]:
+    """Importing scikit-learn would slow every start of a study, so each of its classes is asked once."""
+    if not class_path.startswith("sklearn."):
+        return _defaults(own_code.resolve(class_path))
+    path = layout.work / "defaults" / f"{digest(class_path, version('scikit-learn'))}.json"
     if path.exists():
         return read_json(path)
-    defaults = _defaults(class_path)
+    defaults = _defaults(pkgutil.resolve_name(class_path))
     # Checking a study makes no results folder.
     if layout.work.exists():
         write_json(path, defaults)

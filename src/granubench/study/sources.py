@@ -5,31 +5,23 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from granubench.core.dataset import Dataset, Shape
+from granubench.core.errors import UserError
+from granubench.core.files import read_json
+from granubench.core.hashing import digest, sha256, slug
 from granubench.datasets.catalogue import catalogue
 from granubench.datasets.spec import SignatureSpec, TableSpec
-from granubench.errors import UserError
-from granubench.files import digest, read_json, sha256, slug
-from granubench.study.code_digest import Code, own_code, version
-from granubench.study.layout import DATA, Layout
+from granubench.store.layout import DATA, Layout
+from granubench.study.code_digest import Code, our_code, version
+from granubench.study.records import Source
 
-if TYPE_CHECKING:
-    from granubench.datasets.dataset import Dataset
-
-# Plain JSON: `name`, `view` (of signatures) and `download`; for a user's own data `spec`, `path` and
-# `sha256`; for a table `handover`; and `task`, `rows`, `features`, `classes` and `is_series`, which size and
-# check the jobs.
-Source = dict[str, Any]
-_SIGNATURES_SIZE = {
-    "task": "classification",
-    "rows": 20_000,
-    "features": 30,
-    "classes": 2,
-    "is_series": False,
-}
+_SIGNATURES = Shape("classification", rows=20_000, features=30, classes=2, is_series=False)
+# What the catalogue says about a set, as opposed to what decides its rows.
+_ABOUT = {"title", "licence", "citation", "folders", "archive", "same_source_as"}
 # Tables that planning had to read, by their `handover`, until `load` or `hand_over` takes them.
-_already_read: dict[str, "Dataset"] = {}
+_already_read: dict[str, Dataset] = {}
 
 
 def is_signatures(name: str, spec: TableSpec | SignatureSpec | None) -> bool:
@@ -40,43 +32,46 @@ def describe(
     name: str, spec: TableSpec | SignatureSpec | None, view: str | None, folder: Path, layout: Layout
 ) -> tuple[str, Source]:
     """A dataset's key and source. A table that is new is read now, so its faults stop the study early."""
-    source: Source = {"name": name, "view": view, "download": False}
+    source = Source(name=name, view=view, shape=_SIGNATURES)
     if spec is None:
         entry = catalogue()[name]
-        content = entry.model_dump(mode="json")
-        source |= {key: getattr(entry, key) for key in _SIGNATURES_SIZE} | {"download": bool(entry.files)}
+        content, about = entry.model_dump(mode="json", exclude=_ABOUT), entry.model_dump(include=_ABOUT)
+        shape = _SIGNATURES if view else Shape(*(getattr(entry, key) for key in Shape._fields))
+        source = source.replace(shape=shape, download=bool(entry.files))
     else:
         path = folder / Path(spec.signatures if isinstance(spec, SignatureSpec) else spec.path).expanduser()
-        source |= {"spec": spec.model_dump(mode="json", exclude_unset=True), "path": str(path)}
-        source["sha256"] = content_hash(path)
-        content = spec.model_dump(mode="json", exclude={"path", "signatures"}) | {"sha256": source["sha256"]}
-    code = [loading_code(source).digest, version("scikit-learn"), version("numpy")]
-    key = f"{slug(name)}-{digest(name, content, view, code)}"
-    if view:
-        source |= _SIGNATURES_SIZE
-    elif spec:
-        source["handover"] = str(layout.dataset(f"{key}-read"))
-        known = layout.facts(key)
-        source |= read_json(known)["size"] if known.exists() else size_of(_read_ahead(source))
+        given = spec.model_dump(mode="json", exclude_unset=True)
+        source = source.replace(spec=given, path=str(path), sha256=content_hash(path))
+        content, about = (
+            spec.model_dump(mode="json", exclude={"path", "signatures"}) | {"sha256": source.sha256},
+            {},
+        )
+    code = [loading_code(view).digest, version("scikit-learn"), version("numpy")]
+    source = source.replace(rows_key=digest(name, content, view, code))
+    key = f"{slug(name)}-{digest(source.rows_key, about, our_code('granubench.datasets.overlap').digest)}"
+    if spec and not view:
+        source, known = source.replace(handover=str(layout.dataset(f"{key}-read"))), layout.facts(key)
+        shape = Shape(**read_json(known)["size"]) if known.exists() else _read_ahead(source).shape
+        source = source.replace(shape=shape)
     return key, source
 
 
-def _read_ahead(source: Source) -> "Dataset":
+def _read_ahead(source: Source) -> Dataset:
     dataset = _load_afresh(source)
-    if dataset.card["sha256"] == source["sha256"]:
-        _already_read[source["handover"]] = dataset
+    if dataset.card["sha256"] == source.sha256:
+        _already_read[str(source.handover)] = dataset
     return dataset
 
 
 def hand_over(planned: Iterable[Source]) -> None:
     """Leave what planning read for the jobs, which then parse no file again. A dry run never calls this."""
-    for path in {source.get("handover", "") for source in planned} & _already_read.keys():
+    for path in {str(source.handover) for source in planned} & _already_read.keys():
         _already_read[path].save(Path(path))
     _already_read.clear()
 
 
-def loading_code(source: Source) -> Code:
-    return own_code("granubench.datasets.signatures.load" if source["view"] else "granubench.datasets.load")
+def loading_code(view: str | None) -> Code:
+    return our_code("granubench.datasets.signatures.load" if view else "granubench.datasets.load")
 
 
 def content_hash(path: Path) -> str:
@@ -90,10 +85,8 @@ def content_hash(path: Path) -> str:
         raise UserError(f"{path} cannot be read: {error.strerror}") from None
 
 
-def load(source: Source) -> "Dataset":
-    from granubench.datasets.dataset import Dataset
-
-    if path := source.get("handover"):
+def load(source: Source) -> Dataset:
+    if path := source.handover:
         if path in _already_read:
             return _already_read.pop(path)
         # Whatever is wrong with a copy, the table itself is still there.
@@ -104,54 +97,41 @@ def load(source: Source) -> "Dataset":
     return _load_afresh(source)
 
 
-def _load_afresh(source: Source) -> "Dataset":
+def _load_afresh(source: Source) -> Dataset:
     from granubench.datasets.load import load_catalogued, load_table
 
-    if source["view"]:
+    if source.view:
         return _load_signatures(source)
-    if "spec" in source:
-        return load_table(TableSpec(**source["spec"]), Path(source["path"]))
-    return load_catalogued(source["name"], DATA)
+    if source.spec and source.path:
+        return load_table(TableSpec(**source.spec), Path(source.path))
+    return load_catalogued(source.name, DATA)
 
 
-def _load_signatures(source: Source) -> "Dataset":
+def _load_signatures(source: Source) -> Dataset:
     from granubench.datasets.download import fetch
     from granubench.datasets.signatures.load import load_signatures
 
-    if "spec" in source:
-        path = Path(source["path"])
-        dataset = load_signatures(path, source["view"], SignatureSpec(**source["spec"]).genuine)
-        origin = {"source": path.name, "sha256": source["sha256"]}
+    view: Any = source.view
+    if source.spec and source.path:
+        path = Path(source.path)
+        dataset = load_signatures(path, view, SignatureSpec(**source.spec).genuine)
+        origin = {"source": path.name, "sha256": source.sha256}
     else:
-        entry, path = catalogue()[source["name"]], fetch(source["name"], DATA)[0]
-        dataset = load_signatures(path, source["view"])
+        entry, path = catalogue()[source.name], fetch(source.name, DATA)[0]
+        dataset = load_signatures(path, view)
         origin = {"source": path.name, "sha256": entry.files[path.name]}
         origin |= entry.model_dump(include={"title", "licence", "citation"})
     return replace(dataset, card=origin | dataset.card)
 
 
-def size_of(dataset: "Dataset") -> dict[str, Any]:
-    import numpy as np
-
-    levels = sum(len(levels) - 1 for levels in dataset.categories.values())
-    indicators = int(np.isnan(dataset.X).any(axis=0).sum())
-    return {
-        "task": dataset.task,
-        "rows": len(dataset.X),
-        "features": dataset.X.shape[1] + levels + indicators,
-        "classes": len(dataset.classes),
-        "is_series": dataset.series is not None,
-    }
-
-
-def facts(dataset: "Dataset", source: Source) -> dict[str, Any]:
+def facts(dataset: Dataset, source: Source) -> dict[str, Any]:
     """What the plan and the report need to know of a dataset."""
     from granubench.datasets.overlap import fingerprint
 
     shown = {key: getattr(dataset, key) for key in ("card", "classes", "series", "target", "features")}
     shown["fingerprint"] = fingerprint(dataset.X)
-    if "spec" not in source:
-        shown["origin"] = catalogue()[source["name"]].same_source_as or source["name"]
+    if not source.spec:
+        shown["origin"] = catalogue()[source.name].same_source_as or source.name
     if "examples" in dataset.recipe:
         shown["examples"] = dataset.recipe["examples"]
-    return {"size": size_of(dataset), "shown": shown}
+    return {"size": dataset.shape._asdict(), "shown": shown}

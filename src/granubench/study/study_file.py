@@ -6,8 +6,9 @@ from typing import Any
 
 import yaml
 
-from granubench.errors import UserError
-from granubench.strict import validated
+from granubench.core import own_code
+from granubench.core.errors import UserError
+from granubench.core.strict import validated
 from granubench.study.schema import Study
 
 BUNDLED = ("papers", "suite")
@@ -58,6 +59,7 @@ _Loader.add_implicit_resolver(
 
 def read_study(path: Path) -> tuple[Study, str]:
     """The study, checked against the schema, and the file's text."""
+    own_code.look_in(path.parent)
     content, text = _parse(path)
     return validated(Study, content), text
 

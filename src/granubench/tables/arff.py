@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.tables.grid import Declared, Grid, folded, grid_of
 from granubench.tables.limits import check_limit
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
-from granubench.errors import UserError, unknown
+from granubench.core.errors import UserError, unknown
 from granubench.tables.grid import Declared, Grid, folded, grid_of, without_blanks
 from granubench.tables.limits import check_limit, check_shape
 from granubench.tables.numbers import looks_numeric

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.tables.grid import Grid, folded, tidy
 from granubench.tables.numbers import MISSING_NUMBERS, looks_numeric
 

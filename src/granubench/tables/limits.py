@@ -1,6 +1,6 @@
 """Limits on a table's size. They lie far above what these models can be trained on."""
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 
 LIMITS = {
     "bytes": 2_000_000_000,

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.errors import UserError, unknown
+from granubench.core.errors import UserError, unknown
 from granubench.tables import durations, numbers
 from granubench.tables.formats import frame_grid, read_grid
 from granubench.tables.grid import Grid, folded, tidy

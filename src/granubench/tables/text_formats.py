@@ -14,7 +14,7 @@ from typing import Any
 
 from charset_normalizer import from_path
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.tables import arff
 from granubench.tables.grid import Grid, grid_of, without_blanks
 from granubench.tables.limits import LIMITS, check_shape

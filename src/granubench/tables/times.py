@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.tables import numbers
 from granubench.tables.table import Table
 

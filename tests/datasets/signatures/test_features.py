@@ -7,14 +7,14 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from synthetic_signatures import signature_text, write_signatures
 
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
 from granubench.datasets.signatures.dissimilarity import Description, distances
 from granubench.datasets.signatures.information import information_features, information_values
 from granubench.datasets.signatures.load import load_signatures
 from granubench.datasets.signatures.read import read_signatures
 from granubench.datasets.signatures.time_functions import time_functions
 from granubench.datasets.signatures.trials import plan_trials
-from granubench.errors import UserError
 
 both_views = pytest.mark.parametrize("view", ["verification", "per_writer"])
 

@@ -6,14 +6,15 @@ from scipy.optimize import brentq
 from sklearn.metrics import roc_curve
 from synthetic_signatures import write_signatures
 
+from granubench.core.errors import UserError
+from granubench.core.fits import Fit
 from granubench.datasets.signatures.load import load_signatures
-from granubench.errors import UserError
-from granubench.report.signature_figures import draw_det, draw_eer_by_writer, draw_signature_pair
-from granubench.report.style import figure_style
-from granubench.study.fits import Fit
-from granubench.study.metric_names import METRICS
-from granubench.study.verification import equal_error, score_writers
-from granubench.study.writer_splits import per_writer_splits, verification_splits
+from granubench.drawing.style import figure_style
+from granubench.metrics.contract import METRICS
+from granubench.metrics.verification import equal_error
+from granubench.protocols.contract import protocol_of
+from granubench.report.figures.signatures import draw_det, draw_eer_by_writer, draw_signature_pair
+from granubench.tasks.verification import score_writers
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,17 @@ def make_fit(test, train=None):
         columns = {"writer": writer, "trial": trial, "kind": kind, "score": np.column_stack([-score, score])}
         arrays |= {f"{side}_{name}": values for name, values in columns.items()}
     return Fit(seed=0, fold=0, arrays=arrays)
+
+
+def verification_splits(dataset, folds, rng):
+    return [
+        division[:2] for division in protocol_of({"kind": "svc2004", "folds": folds}).divide(dataset, rng)
+    ]
+
+
+def per_writer_splits(dataset, folds):
+    splits = protocol_of({"kind": "per_writer", "folds": folds}).splits(dataset, "d", 0, 0)
+    return [(split.unit, split.fold, split.train, split.test) for split in splits]
 
 
 def rates(*fits):
@@ -65,14 +77,14 @@ def test_replacing_the_tested_writers_files_leaves_training_as_it_was(dataset, t
 
 def test_per_writer_folds_are_stratified_and_keep_to_their_writer(folder):
     dataset = load_signatures(folder, "per_writer", 10)
-    splits = per_writer_splits(dataset, 5, np.random.default_rng(0))
+    splits = per_writer_splits(dataset, 5)
     assert [split[:2] for split in splits] == [(str(w), fold) for w in range(1, 7) for fold in range(5)]
     assert sorted(np.concatenate([split[3] for split in splits])) == list(range(len(dataset.y)))
     for unit, _, train, test in splits:
         assert sorted([*train, *test]) == np.flatnonzero(dataset.annotations["writer"] == int(unit)).tolist()
         assert np.bincount(dataset.y[test]).tolist() in ([1, 2], [2, 2])
     with pytest.raises(UserError, match="writer 1 has 7 signatures of one class"):
-        per_writer_splits(dataset, 8, np.random.default_rng(0))
+        per_writer_splits(dataset, 8)
 
 
 def test_more_folds_than_writers_are_refused(dataset):

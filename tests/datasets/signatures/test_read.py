@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from synthetic_signatures import make_signature, signature_text, write_signatures
 
+from granubench.core.errors import UserError
 from granubench.datasets.signatures import read
 from granubench.datasets.signatures.read import parse_signature, read_signatures
-from granubench.errors import UserError
 
 GOOD = ["5", "1 2 10 0", "2 3 20 1", "3 5 30 1", "4 7 40 1", "5 8 50 1"]
 

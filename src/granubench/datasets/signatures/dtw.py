@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from granubench.compiled import kernel
+from granubench.core.compiled import kernel
 
 
 def align(first: np.ndarray, second: np.ndarray) -> tuple[float, np.ndarray]:

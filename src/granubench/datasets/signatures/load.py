@@ -6,14 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from granubench.datasets.dataset import Dataset
+from granubench.core.dataset import Dataset
+from granubench.core.errors import UserError
 from granubench.datasets.signatures.dissimilarity import Description, dissimilarities
 from granubench.datasets.signatures.information import information_features
 from granubench.datasets.signatures.kinds import GENUINE
 from granubench.datasets.signatures.read import COLUMNS, Signatures, X, Y, read_signatures
 from granubench.datasets.signatures.time_functions import stroke_starts
 from granubench.datasets.signatures.trials import REFERENCES, TRIALS, plan_trials
-from granubench.errors import UserError
 
 CLASSES = ["forged", "genuine"]
 

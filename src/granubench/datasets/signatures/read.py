@@ -11,7 +11,7 @@ from typing import IO
 
 import numpy as np
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 
 COLUMNS = ("x", "y", "time", "button", "azimuth", "altitude", "pressure")
 X, Y, TIME, BUTTON, AZIMUTH, ALTITUDE, PRESSURE = range(len(COLUMNS))

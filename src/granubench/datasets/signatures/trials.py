@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from granubench.core.errors import UserError
 from granubench.datasets.signatures.kinds import GENUINE, RANDOM, SKILLED
 from granubench.datasets.signatures.read import Signatures
-from granubench.errors import UserError
 
 TRIALS = 10
 REFERENCES = 5

@@ -12,11 +12,13 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 
+from granubench.core.split import Rows, dealt, rolling, usable
 from granubench.granulation.kmeans import cluster_centers
 from granubench.models.granular import held_out, leave_one_out
 from granubench.models.granular.layer import Form, HiddenLayer
 from granubench.models.granular.readout import Network
-from granubench.models.validation import Rows, can_hold_out, dealt, rolling, usable
+from granubench.models.granular.trainers import Lesson, Trained
+from granubench.models.validation import can_hold_out
 
 WIDTHS = (0.1, 0.3, 1.0, 3.0, 9.0)
 RIDGES = np.logspace(-6, 2, 17)
@@ -32,7 +34,14 @@ MAX_OUTPUTS = 50_000_000
 FOLDS = 5
 
 
-def train_auto(
+def train(lesson: Lesson) -> Trained:
+    X, targets, ties = lesson.X, lesson.targets, (lesson.groups, lesson.horizon)
+    network, evaluations = _choose(lesson.form, X, targets, lesson.params.budget, lesson.seed, *ties)
+    loss = float(((network(X) - targets) ** 2).sum() / len(X))
+    return Trained(network, loss, network(network.layer.centers).argmax(axis=1), evaluations)
+
+
+def _choose(
     form: Form,
     X: np.ndarray,
     targets: np.ndarray,

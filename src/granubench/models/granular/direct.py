@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from granubench.compiled import inline, kernel, vector_exp
+from granubench.core.compiled import inline, kernel, vector_exp
 from granubench.models.granular.layer import Form
 
 _FORMS = (

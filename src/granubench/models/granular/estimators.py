@@ -1,6 +1,7 @@
 """RBFN and HEN as scikit-learn estimators."""
 
 import math
+import pkgutil
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,14 +10,15 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from granubench.errors import UserError, unknown
-from granubench.models.granular import options
+from granubench.core.errors import UserError
+from granubench.core.strict import validated
+from granubench.models.contract import Family
+from granubench.models.granular import spec
 from granubench.models.granular.layer import Form, HiddenLayer
-from granubench.models.granular.readout import Network, read_out
+from granubench.models.granular.readout import Network
+from granubench.models.granular.trainers import Lesson, Trained
 from granubench.models.probabilities import fit_sharpness, softmax
 from granubench.models.validation import group_numbers
-from granubench.optimizers.learner import Learner
-from granubench.strict import validated
 
 # Scaled inputs stay positive on new rows too: x·P vanishes at 0, and its logarithm needs x > 0.
 SCALED_LIMITS = (0.5, 2.5)
@@ -25,7 +27,7 @@ SCALED_LIMITS = (0.5, 2.5)
 class _GranularNetwork(BaseEstimator):
     """A hidden layer over k-means granules, and a linear output fitted by squared error."""
 
-    _params: ClassVar[Any]
+    _family: ClassVar[Family]
     form: str
     learner: Any
     n_centers: int | None
@@ -53,27 +55,16 @@ class _GranularNetwork(BaseEstimator):
         """
         X, targets = self._prepare(X, y)
         groups = group_numbers(groups, horizon, len(X))
-        learner, form, seed = self._learner(), self._form(), self._seed()
+        training, form, seed = self._family.training(self.learner), self._form(), self._seed()
         form.check_domain(X)
-        self.n_evaluations_, self.curve_ = 0, np.empty((2, 0))
-        if learner == "auto":
-            from granubench.models.granular.auto import train_auto
 
-            network, self.n_evaluations_ = train_auto(form, X, targets, self.budget, seed, groups, horizon)
-            owners = network(network.layer.centers).argmax(axis=1)
-            loss = float(((network(X) - targets) ** 2).sum() / len(X))
-        else:
-            granules = granules or self._granules(X, targets, seed)
-            centers, variances, owners = granules["centers"], granules["variances"], granules["labels"]
-            layer = HiddenLayer(form, centers, variances, np.ones(len(centers)), np.ones(X.shape[1]))
-            if isinstance(learner, Learner):
-                from granubench.models.granular.training import search
+        def find_granules() -> dict[str, np.ndarray]:
+            return granules or self._granules(X, targets, seed)
 
-                rng = np.random.default_rng(seed)
-                network, loss, outcome = search(learner, layer, X, targets, self.ridge, self.budget, rng)
-                self.n_evaluations_, self.curve_ = outcome.evaluations, outcome.curve
-            else:
-                network, loss = read_out(layer, X, targets, self.ridge)
+        lesson = Lesson(form, X, targets, self._params(), training, seed, groups, horizon, find_granules)
+        trained: Trained = pkgutil.resolve_name(training.trainer)(lesson)
+        network, loss, owners = trained.network, trained.loss, trained.granule_classes
+        self.n_evaluations_, self.curve_ = trained.evaluations, trained.curve
         if not np.isfinite(loss):
             raise UserError(f"the form {self.form!r} overflows on these inputs; set scale to true")
         layer = network.layer
@@ -97,18 +88,17 @@ class _GranularNetwork(BaseEstimator):
         if form.is_generalised:  # Eq. 12 compares x^γ with the centre.
             centers, beyond = centers ** (1 / form.gamma), (centers + spreads) ** (1 / form.gamma)
             spreads = beyond - centers
-        if not self.scale:
+        if not self._params().scale:
             return centers, spreads
         return self.input_min_ + (centers - 1) * self.input_span_, spreads * self.input_span_
 
     def _prepare(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        validated(self._params, {name: getattr(self, name) for name in self._params.model_fields})
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=not is_classifier(self))
         self.input_min_, self.input_span_ = X.min(axis=0), np.ptp(X, axis=0)
         return self._scaled(X), self._targets(y)
 
     def _scaled(self, X: np.ndarray) -> np.ndarray:
-        if not self.scale:
+        if not self._params().scale:
             return X
         # A feature that was constant in training stays so.
         scaled = np.subtract(X, self.input_min_, order="C")
@@ -121,20 +111,18 @@ class _GranularNetwork(BaseEstimator):
 
         default = 3 if is_classifier(self) else min(40, math.ceil(math.sqrt(len(X))))
         # A regression has one column of targets, so all its rows are of class 0.
-        return granulate(X, targets.argmax(axis=1), self.n_centers or default, seed)
+        return granulate(X, targets.argmax(axis=1), self._params().n_centers or default, seed)
 
     def _seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
 
-    def _learner(self) -> Learner | str:
-        if not isinstance(self.learner, str):
-            return validated(Learner, self.learner)
-        if self.learner not in options.LEARNERS:
-            raise UserError(unknown("learner", self.learner, options.LEARNERS))
-        return options.SEARCHING_LEARNERS.get(self.learner, self.learner)
+    def _params(self) -> Any:
+        """The constructor's arguments as validated values: 3e4 is a whole number, and "false" is False."""
+        params = self._family.params
+        return validated(params, {name: getattr(self, name) for name in params.model_fields})
 
     def _form(self) -> Form:
-        return Form(self.form)
+        return Form(self._params().form)
 
     def _network(self) -> Network:
         return Network(self.hidden_layer(), self.weights_, self.bias_)
@@ -194,12 +182,12 @@ class _Regressor(RegressorMixin, _GranularNetwork):
 
 
 class _RBFN(_GranularNetwork):
-    _params = options.RBFNParams
+    _family = spec.RBFN
 
     def __init__(
         self,
         form: str = "radial",
-        learner: Any = options.DEFAULT_LEARNER,
+        learner: Any = spec.DEFAULT_LEARNER,
         n_centers: int | None = None,
         budget: int = 30_000,
         ridge: float = 1e-6,
@@ -216,12 +204,12 @@ class _RBFN(_GranularNetwork):
 
 
 class _HEN(_RBFN):
-    _params = options.HENParams  # type: ignore[assignment]
+    _family = spec.HEN
 
     def __init__(
         self,
         form: str = "information",
-        learner: Any = options.DEFAULT_LEARNER,
+        learner: Any = spec.DEFAULT_LEARNER,
         n_centers: int | None = None,
         budget: int = 30_000,
         ridge: float = 1e-6,
@@ -239,7 +227,8 @@ class _HEN(_RBFN):
         self.steps = steps
 
     def _form(self) -> Form:
-        return Form(self.form, self.alpha, self.gamma, self.rho, self.steps)
+        params = self._params()
+        return Form(params.form, params.alpha, params.gamma, params.rho, params.steps)
 
 
 class RBFNClassifier(_Classifier, _RBFN):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 
 _BLOCK_VALUES = 1 << 15
 

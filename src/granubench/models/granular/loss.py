@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from granubench.compiled import inline, kernel
+from granubench.core.compiled import inline, kernel
 from granubench.models.granular.readout import VARIANCE_GUARD
 
 

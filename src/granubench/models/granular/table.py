@@ -8,7 +8,7 @@ another unit is the same weighted sum of covariances between nodes. Those are co
 import numpy as np
 from scipy.linalg.blas import dsyr, dsyrk
 
-from granubench.compiled import inline, kernel
+from granubench.core.compiled import inline, kernel
 from granubench.models.granular.direct import DirectLayer
 
 # The nodes that each interpolation uses. A pair of units costs STENCIL² multiply-adds on any grid.

@@ -7,19 +7,21 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from granubench.errors import UserError
+from granubench.core.errors import UserError
 from granubench.models.sofpnn.network import network_output
-from granubench.models.sofpnn.options import DEFAULT_LEARNER, Params, Settings
 from granubench.models.sofpnn.rules import describe
+from granubench.models.sofpnn.spec import DEFAULT_LEARNER, SOFPNN, Params, Settings
 from granubench.models.validation import can_hold_out, group_numbers
+from granubench.optimizers.contract import optimizer_of
 
 # Squares of larger numbers, summed over rows, would overflow.
 LARGEST_VALUE = 1e100
+_FLAG = TypeAdapter(bool)
 GRANULATIONS = ("hcm", "minmax")
 
 
@@ -49,6 +51,7 @@ class _SOFPNN(BaseEstimator):
         clip_margin: float | None = None,
         validation_fraction: float | None = None,
         refit: bool | None = None,
+        budget: int | None = None,
         ordered: bool = False,
         random_state: Any = None,
     ) -> None:
@@ -74,6 +77,7 @@ class _SOFPNN(BaseEstimator):
         self.clip_margin = clip_margin
         self.validation_fraction = validation_fraction
         self.refit = refit
+        self.budget = budget
         self.ordered = ordered
         self.random_state = random_state
 
@@ -107,9 +111,11 @@ class _SOFPNN(BaseEstimator):
         settings, rng = self._settings(), _generator(self.random_state)
         X, y = self._checked(X, y, reset=True, ensure_min_samples=2)
         targets = self._targets(y, reset=True)
-        horizon = 1 if self.ordered and horizon is None else horizon
+        horizon = 1 if _FLAG.validate_python(self.ordered) and horizon is None else horizon
         groups, gap = group_numbers(groups, horizon, len(X)), 0
-        if self.learner == "exhaustive":
+        training = SOFPNN.training(self.learner)
+        SOFPNN.checked({"budget": settings.budget}, "", training)
+        if optimizer_of(training.optimizer).exhaustive:
             refuse_endless_search(X.shape[1], len(targets), len(X), settings)
         granules = self.granulate(X) if granules is None else _checked_granules(granules, X.shape[1])
         self.membership_ = settings.membership
@@ -132,7 +138,7 @@ class _SOFPNN(BaseEstimator):
 
         whole = problem(slice(None), n_fit)
         selecting = problem(np.r_[: n_fit - gap, n_fit : len(X)], n_fit - gap) if gap else whole
-        growth = grow(selecting, self.learner, rng, whole if settings.refit and validation is None else None)
+        growth = grow(selecting, training, rng, whole if settings.refit and validation is None else None)
         self.networks_, self.details_ = growth.networks, granules | growth.details
         self.loss_, self.n_evaluations_, self.curve_ = growth.loss, growth.evaluations, growth.curve
         return self
@@ -194,7 +200,7 @@ class SOFPNNRegressor(RegressorMixin, _SOFPNN):
     ----------
     learner : `ga`, `exhaustive`, `jaya`, or `{"optimizer": ..., "settings": {...}}`.
     preset : `default`, `paper` or `one_node`. It fills in each parameter that is None;
-        `granubench.models.sofpnn.options.Params` describes them.
+        `granubench.models.sofpnn.spec.Params` describes them.
     ordered : the rows are in time order, so the last ones select the nodes, as with `horizon=1` in `fit`.
     random_state : seeds the validation rows and the search.
 

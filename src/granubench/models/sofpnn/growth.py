@@ -1,10 +1,10 @@
 """Grows the network a layer at a time (Steps 3 to 9)."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
+from granubench.models.learner import Training
 from granubench.models.sofpnn.layer import Layer, Problem
 from granubench.models.sofpnn.network import Network, Node, pruned
 from granubench.models.sofpnn.search import Outcome, search_layer
@@ -66,15 +66,18 @@ class History:
         }
 
 
-def grow(problem: Problem, learner: Any, rng: np.random.Generator, refit: Problem | None) -> Growth:
+def grow(problem: Problem, training: Training, rng: np.random.Generator, refit: Problem | None) -> Growth:
     """Select the nodes on the selection rows. Then fit them on all the rows of `refit`, if it is given."""
     settings, history = problem.settings, History()
     kept: list[np.ndarray] = []
     layers: list[list[list[Node]]] = []
     outputs = None
-    for _ in range(settings.max_layers):
+    for to_come in range(settings.max_layers, 0, -1):
+        left = (settings.budget or np.inf) - history.layer_ends[-1]
+        if left == 0:
+            break
         layer = Layer(problem, outputs)
-        outcome = search_layer(layer, learner, rng)
+        outcome = search_layer(layer, training, np.ceil(left / to_come), rng)
         if outcome.losses.min() >= history.best_loss * (1 - settings.min_improvement):  # Eq. 3
             history.end_layer(outcome)
             break

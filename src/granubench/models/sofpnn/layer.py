@@ -15,7 +15,7 @@ from granubench.models.sofpnn.network import (
     polynomial_terms,
     unpadded,
 )
-from granubench.models.sofpnn.options import Settings
+from granubench.models.sofpnn.spec import Settings
 
 
 @dataclass(frozen=True)

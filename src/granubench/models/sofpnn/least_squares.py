@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from granubench.compiled import inline, kernel
+from granubench.core.compiled import inline, kernel
 
 # A block's design matrix stays in the CPU's cache, so time is proportional to the rows.
 BLOCK_ROWS = 256

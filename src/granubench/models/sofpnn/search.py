@@ -1,19 +1,16 @@
 """The search for one layer's nodes (Steps 5 to 7), by any optimiser, through the one driver."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from granubench.errors import UserError, unknown
+from granubench.core.errors import UserError
+from granubench.models.learner import Training
 from granubench.models.sofpnn.layer import Layer
-from granubench.models.sofpnn.options import LEARNERS, Settings
+from granubench.models.sofpnn.spec import Settings
 from granubench.models.sofpnn.structures import CHROMOSOME_BITS, Space, count_nodes
-from granubench.optimizers.binary_genetic import BinaryGeneticAlgorithm
+from granubench.optimizers.contract import optimizer_of
 from granubench.optimizers.driver import minimize
-from granubench.optimizers.enumeration import Enumeration
-from granubench.optimizers.jaya import Jaya
-from granubench.optimizers.registry import optimizer_class
 
 # Listing more nodes would take gigabytes, and fitting more nodes × rows would take hours.
 MAX_EXHAUSTIVE_NODES = 2_000_000
@@ -58,37 +55,19 @@ class NodeObjective:
         return Outcome(structures, np.array(list(self.losses.values())), np.array(self.met_at), self.spent)
 
 
-def search_layer(layer: Layer, learner: Any, rng: np.random.Generator) -> Outcome:
-    settings = layer.problem.settings
+def search_layer(layer: Layer, training: Training, most: float, rng: np.random.Generator) -> Outcome:
+    """`most` is the layer's share of the budget."""
+    settings, declared = layer.problem.settings, optimizer_of(training.optimizer)
     space = Space(settings, layer.most_functions, layer.all_signals, layer.problem.n_fit)
-    budget = settings.population * settings.generations
-    optimizer_type: Any
-    if learner == "exhaustive":
-        points = space.every_point()
-        optimizer_type, options, budget = Enumeration, {"points": points}, len(points)
-    else:
-        optimizer_type, options = _optimizer(learner, settings)
-    binary = getattr(optimizer_type, "binary", False)
-    n_variables = CHROMOSOME_BITS if binary else space.n_fields
-    try:
-        optimizer = optimizer_type(n_variables, rng, **options)
-    except TypeError as error:
-        raise UserError(f"the learner cannot be built with the settings {options}: {error}") from error
-    objective = NodeObjective(layer, space, binary)
-    minimize(optimizer, objective, n_variables, budget)
+    budget, more = int(min(settings.population * settings.generations, most)), {}
+    if declared.exhaustive:
+        more["points"] = space.every_point()
+        budget = len(more["points"])
+    given = {name: getattr(settings, name) for name in training.from_params} | dict(training.settings)
+    n_variables = CHROMOSOME_BITS if declared.bits else space.n_fields
+    objective = NodeObjective(layer, space, declared.bits)
+    minimize(declared.build(n_variables, rng, given, **more), objective, n_variables, budget)
     return objective.outcome()
-
-
-def _optimizer(learner: Any, settings: Settings) -> tuple[Any, dict[str, Any]]:
-    if isinstance(learner, dict):
-        for key in learner.keys() - {"optimizer", "settings", "name", "searches"}:
-            raise UserError(unknown("learner key", key, ("optimizer", "settings")))
-        if "optimizer" not in learner:
-            raise UserError("a learner that is spelled out needs the key 'optimizer'")
-        return optimizer_class(learner["optimizer"]), learner.get("settings") or {}
-    if learner not in LEARNERS:
-        raise UserError(unknown("learner", learner, LEARNERS))
-    return BinaryGeneticAlgorithm if learner == "ga" else Jaya, {"population": settings.population}
 
 
 def refuse_endless_search(n_features: int, n_targets: int, n_rows: int, settings: Settings) -> None:

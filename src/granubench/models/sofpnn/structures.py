@@ -12,8 +12,8 @@ from math import comb
 
 import numpy as np
 
-from granubench.compiled import inline, kernel
-from granubench.models.sofpnn.options import Settings
+from granubench.core.compiled import inline, kernel
+from granubench.models.sofpnn.spec import Settings
 
 # Table 3: 3 + 3 + 30 + 5 bits.
 COUNT_BITS, TYPE_BITS, INPUT_BITS, FUNCTION_BITS = 3, 3, 30, 5

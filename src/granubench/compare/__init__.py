@@ -1,0 +1,1 @@
+"""`granubench compare`: the report for scores made elsewhere."""

@@ -1,0 +1,111 @@
+"""`granubench compare`: statistics, figures and a report for scores made elsewhere."""
+
+import math
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from granubench.compare.given_scores import read_scores
+from granubench.core.errors import UserError, unknown
+from granubench.core.hashing import sha256
+from granubench.markup.text import one_line
+from granubench.report.build import report_files
+from granubench.report.console import plain_console
+from granubench.results import FAILURE_COLUMNS
+from granubench.stats.analysis import Analysis
+from granubench.stats.experiment import Experiment
+from granubench.stats.verdicts import verdicts
+from granubench.store.outputs import write_outputs, written_before
+
+
+def compare_table(
+    table: Path,
+    out: Path,
+    *,
+    lower_is_better: bool = False,
+    higher_is_better: bool = False,
+    metric: str | None = None,
+    control: str | None = None,
+    rope: float | None = None,
+) -> None:
+    """Write comparisons.csv, tables/, figures/ and report.html into `out`, and print the verdicts.
+
+    `rope` is in the table's own units, or a share of the error where errors are compared by ratio.
+    """
+    if rope is not None and not (math.isfinite(rope) and rope >= 0):
+        raise UserError(f"--rope must be zero or more, not {rope}")
+    if lower_is_better and higher_is_better:
+        raise UserError("give either --higher-is-better or --lower-is-better, not both")
+    _refuse_unsafe_folder(table, out)
+    stated = higher_is_better if higher_is_better or lower_is_better else None
+    given = read_scores(table, higher_is_better=stated, metric=metric)
+    methods = [method for experiment in given.experiments for method in experiment.design["methods"]]
+    if control is not None and control not in methods:
+        raise UserError(f"--control: {unknown('method', control, methods)}")
+    notes = list(dict.fromkeys(given.notes))
+    analyses = [Analysis(_configured(experiment, control, rope, notes)) for experiment in given.experiments]
+    provenance = {
+        "name": table.name,
+        "input": {"file": table.name, "sha256": sha256(table)},
+        "versions": {
+            name: version(name) for name in ("granubench", "numpy", "scipy", "pandas", "matplotlib")
+        },
+    }
+    files = report_files(analyses, provenance, _failures(given.experiments), notes)
+    ours = written_before(out)
+    if foreign := [name for name in files if (out / name).exists() and name not in ours]:
+        raise UserError(
+            f"{out / foreign[0]} is not from an earlier comparison. Move it, or choose another --out."
+        )
+    try:
+        write_outputs(out, files)
+    except OSError as error:
+        raise UserError(f"cannot write to {out}: {error.strerror}") from None
+    _print(analyses, notes, out)
+
+
+def _refuse_unsafe_folder(table: Path, out: Path) -> None:
+    if (out / "provenance.json").exists():
+        raise UserError(
+            f"{out} holds a study's results, whose report would be replaced. Choose another --out."
+        )
+    if table.resolve() in {(out / name).resolve() for name in written_before(out)}:
+        raise UserError(f"{table} would be replaced by the comparison. Choose another --out.")
+
+
+def _configured(
+    experiment: Experiment, control: str | None, rope: float | None, notes: list[str]
+) -> Experiment:
+    design: dict[str, Any] = experiment.design | ({} if rope is None else {"rope": rope})
+    if control in design["methods"]:
+        design["control"] = control
+    elif control is not None:
+        notes.append(f"{experiment.name} has no method {control}, so --control does not apply to it.")
+    if design.get("control") not in design["methods"]:
+        design["control"] = None
+    return replace(experiment, design=design)
+
+
+def _failures(experiments: list[Experiment]) -> pd.DataFrame:
+    rows = [
+        (experiment.name, row.dataset, row.method, row.seed, row.fold, row.unit, "not in the table", None)
+        for experiment in experiments
+        for row in experiment.scores[experiment.scores["metric"] == "failed"].itertuples()
+        if row.value > 0
+    ]
+    return pd.DataFrame(rows, columns=FAILURE_COLUMNS)
+
+
+def _print(analyses: list[Analysis], notes: list[str], out: Path) -> None:
+    console = plain_console()
+    for note in notes:
+        console.print(one_line(note), style="dim")
+    for analysis in analyses:
+        found = verdicts(analysis)
+        console.print(one_line(analysis.experiment.name), style="bold")
+        for sentence in (*found.general, *found.cautions):
+            console.print(one_line(f"- {sentence}"))
+    console.print(f"Report: {out / 'report.html'}", soft_wrap=True)

@@ -1,0 +1,211 @@
+"""Read scores made elsewhere: a row a dataset and a column a method, or a long table like scores.csv."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from granubench.compare.directions import direction_of, known_direction
+from granubench.compare.score_cells import long_rows, read_cells, wide_scores
+from granubench.core.errors import UserError, unknown
+from granubench.core.hashing import slug
+from granubench.metrics.contract import METRICS
+from granubench.report.objectives import by_objective
+from granubench.results import Results
+from granubench.stats.experiment import DEFAULT_ROPE, Experiment, experiments_of
+from granubench.stats.measure import Measure
+from granubench.stats.recorded import NO_PROTOCOL, protocol_about
+from granubench.stats.wording import listed
+from granubench.tables.table import Table
+from granubench.tasks.contract import TASKS
+
+
+@dataclass(frozen=True)
+class GivenScores:
+    """`notes` state each assumption that was made in reading."""
+
+    experiments: list[Experiment]
+    notes: list[str]
+
+
+def read_scores(path: Path, *, higher_is_better: bool | None, metric: str | None) -> GivenScores:
+    """`higher_is_better` is None where the user has not said."""
+    notes: list[str] = []
+    table = read_cells(path, notes)
+    if all(table.named(name) for name in ("dataset", "method", "value")):
+        return GivenScores(_from_long(table, path, higher_is_better, metric, notes), notes)
+    scores = wide_scores(table, notes)
+    cells = pd.MultiIndex.from_product([scores.index, scores.columns], names=["dataset", "method"])
+    long = pd.DataFrame({"value": scores.to_numpy().ravel()}, cells).reset_index()
+    return GivenScores([_one_score_each(slug(path.stem), long, higher_is_better, metric, notes)], notes)
+
+
+def _one_score_each(
+    name: str, rows: pd.DataFrame, stated: bool | None, metric: str | None, notes: list[str]
+) -> Experiment:
+    measure, rope, note = _scale_of(rows, stated, metric)
+    notes.append(note)
+    rows = rows.assign(metric=measure.name, seed=0, fold=0, unit="", n_train=np.nan, n_test=np.nan)
+    return Experiment(name, _design(rows, "") | NO_PROTOCOL | {"rope": rope}, rows, measure)
+
+
+def _scale_of(rows: pd.DataFrame, stated: bool | None, metric: str | None) -> tuple[Measure, float, str]:
+    """The measure, its default ROPE in the scores' own units, and a sentence that says what was assumed."""
+    higher, by_ratio = direction_of(metric, stated)
+    known = METRICS.built_in((metric or "").lower())
+    measure = Measure(metric or "score", known.label if known else metric or "score", higher)
+    least, most = rows["value"].min(), rows["value"].max()
+    opening = f"{'Higher' if higher else 'Lower'} is better. The scores were read as"
+    if most <= 0 and least < 0 and not higher and known_direction(metric or ""):
+        raise UserError(
+            f"every {metric} is negative or zero. If the scores were negated, call the metric neg_{metric}."
+        )
+    if by_ratio or (not higher and least >= 0 and most > 100):
+        if least < 0:
+            raise UserError(f"{metric} cannot be negative, and the table holds {least:g}")
+        return (
+            replace(measure, relative=True),
+            DEFAULT_ROPE,
+            f"{opening} amounts in each dataset's own units, and compared by ratio.",
+        )
+    advice = (
+        "" if higher or known else " For errors in each dataset's own units, give --metric mse, rmse or mae."
+    )
+    negated = most <= 0 and (metric or "").lower().startswith("neg")
+    if most <= 1 and (least >= -1 or known) and not negated:
+        return measure, DEFAULT_ROPE, f"{opening} fractions, so one point is 0.01.{advice}"
+    if least >= 0 and most <= 100:
+        if higher:
+            _refuse_mixed_scales(rows)
+        return measure, 1.0, f"{opening} percentages, so one point is 1.{advice}"
+    return measure, 0.0, f"{opening} plain numbers, with no default for practical equivalence: see --rope."
+
+
+def _refuse_mixed_scales(rows: pd.DataFrame) -> None:
+    tops = rows.groupby("method", sort=False)["value"].max()
+    if rows["dataset"].nunique() > 1 and tops.min() <= 1 and rows["value"][rows["value"] > 1].min() > 20:
+        raise UserError(
+            f"{tops.idxmin()!r} has fractions and {tops.idxmax()!r} has percentages. Put all scores on one "
+            "scale."
+        )
+
+
+def _design(rows: pd.DataFrame, protocol: str) -> dict[str, Any]:
+    kinds = rows.reindex(columns=["method", "model", "learner"], fill_value="").drop_duplicates("method")
+    return {
+        "task": None,
+        "protocol": {"kind": protocol},
+        "optimistic": False,
+        "seeds": rows["seed"].nunique(),
+        "methods": kinds.set_index("method").to_dict("index"),
+        "datasets": {name: {} for name in rows["dataset"].unique()},
+    }
+
+
+def _from_long(
+    table: Table, path: Path, stated: bool | None, metric: str | None, notes: list[str]
+) -> list[Experiment]:
+    rows = long_rows(table, {"experiment": slug(path.stem), "metric": metric or ""})
+    stored = _study_beside(path)
+    experiments = []
+    for name, scores in rows.groupby("experiment", sort=False):
+        held = list(scores["metric"].str.removeprefix("trivial_").unique())
+        usual = (
+            [stored[name].measure.name]
+            if name in stored
+            else [task.default_metric for task in TASKS.values()]
+        )
+        wanted = [metric] if metric else [*usual, *held[: len(held) == 1]]
+        chosen = next((key for key in wanted if key in held), None)
+        if chosen is not None:
+            for part, its_scores in _comparable(name, scores, chosen, notes).items():
+                experiments.append(
+                    _long_experiment(part, its_scores, chosen, stated, stored.get(name), notes)
+                )
+        elif metric:
+            notes.append(f"The experiment {name} was skipped: it has no {metric}.")
+        else:
+            raise UserError(f"{name!r} has several metrics. Choose one with --metric: {', '.join(held)}")
+    if not experiments:
+        raise UserError(f"{table.source}: {unknown('metric', metric, rows['metric'].unique())}")
+    return experiments
+
+
+def _comparable(name: str, scores: pd.DataFrame, metric: str, notes: list[str]) -> dict[str, pd.DataFrame]:
+    """The rows of the methods that have the metric, by experiment: one for each kind of `loss`."""
+    having = set(scores["method"][scores["metric"].isin([metric, f"trivial_{metric}"])])
+    if lacking := [method for method in scores["method"].unique() if method not in having]:
+        notes.append(f"In {name}, there is no {metric} for {listed(lacking)}: left out.")
+    scores = scores[scores["method"].isin(having)]
+    experiment = Experiment(
+        name, _design(scores, ""), scores, Measure(metric, metric, higher_is_better=False)
+    )
+    groups = by_objective(experiment.design["methods"], experiment)
+    if metric != "loss" or len(groups) < 2:
+        return {name: scores}
+    notes.append(
+        f"In {name}, loss is the {' or the '.join(o.label for o in groups)}: each is compared apart."
+    )
+    return {f"{name} ({o.label})": scores[scores["method"].isin(methods)] for o, methods in groups.items()}
+
+
+def _study_beside(path: Path) -> dict[str, Experiment]:
+    """A study's own scores.csv lies beside its design and forecasts, which some tests need."""
+    if path.name != "scores.csv" or not path.with_name("provenance.json").exists():
+        return {}
+    return {experiment.name: experiment for experiment in experiments_of(Results(path.parent))}
+
+
+def _long_experiment(
+    name: str,
+    scores: pd.DataFrame,
+    metric: str,
+    stated: bool | None,
+    stored: Experiment | None,
+    notes: list[str],
+) -> Experiment:
+    if scores["protocol"].nunique() > 1:
+        raise UserError(
+            f"{name!r} mixes protocols, whose scores cannot be compared. Give each an experiment."
+        )
+    primary = scores[scores["metric"].isin([metric, f"trivial_{metric}"])]
+    measure, rope, note = _scale_of(primary, stated, metric)
+    if not metric:
+        scores = scores.assign(metric=scores["metric"].replace("", measure.name))
+    if metric.removeprefix("train_") in METRICS and rope == DEFAULT_ROPE:
+        measure = Measure.named(metric)
+    else:
+        notes.append(note)
+    design = _design(scores, scores["protocol"].iloc[0] or "resampling")
+    design |= {"rope": rope, "task": METRICS[metric].task if metric in METRICS else None}
+    if stored is not None:
+        return Experiment(name, _completed(design, stored, metric), scores, measure, stored.fits)
+    about = protocol_about(design)
+    flagged = bool(scores["optimistic"].str.lower().isin(["true", "1"]).any())
+    design["optimistic"] = flagged or bool(about.optimism)
+    sizes_known = (primary[["n_train", "n_test"]] > 0).all(axis=None)
+    if not (sizes_known or design["optimistic"] or about.sampling == "writers"):
+        design |= NO_PROTOCOL
+        if primary.duplicated(["dataset", "method"]).any():
+            notes.append(f"{name} lacks n_train or n_test, so there are no tests on single datasets.")
+    elif about.on_series and measure.name in TASKS["regression"].metrics:
+        design["datasets"] |= {dataset: {"series": {"horizon": 1}} for dataset in _fixed_splits(primary)}
+        notes.append(f"In {name}, seeds count as new splits, except where some method's error never changes.")
+    return Experiment(name, design, scores, measure)
+
+
+def _completed(design: dict[str, Any], stored: Experiment, metric: str) -> dict[str, Any]:
+    """The study's own design, for the methods and datasets that the table holds."""
+    held = {
+        key: {name: stored.design[key].get(name, about) for name, about in design[key].items()}
+        for key in ("methods", "datasets")
+    }
+    return stored.design | held | {"rope": stored.rope if metric == stored.measure.name else design["rope"]}
+
+
+def _fixed_splits(rows: pd.DataFrame) -> list[str]:
+    """Datasets on which some method has one and the same error for every seed."""
+    cells = rows.groupby(["dataset", "method"])["value"].agg(["nunique", "count"])
+    return list(cells[(cells["nunique"] == 1) & (cells["count"] > 1)].index.unique("dataset"))

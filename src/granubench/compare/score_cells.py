@@ -1,0 +1,172 @@
+"""The cells of a table of scores: which are names, which are scores, and which are neither."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from granubench.core.errors import UserError
+from granubench.stats.wording import listed
+from granubench.tables.formats import read_grid
+from granubench.tables.grid import Grid
+from granubench.tables.numbers import is_text, looks_numeric
+from granubench.tables.table import Advice, Table
+
+# What papers print around a score: 95.3%, 95.3 ± 1.2, 95.3 (2), **95.3**, 95.3†.
+_AFTER_SCORE = r"(\d)[\s\x{a0}%*†‡•◦]*((±|\+/?-|\(|\[).*)?$"
+_SCORE = re.compile(r"[*\s]*[-+−]?[.,]?\d(?!.*[^\W\d]{2})")
+_SPREAD = r"(std\.?|st\.?d?\.? ?dev\.?|sd|standard deviation|variance)"
+_EXTREME = r"(min\.?|max\.?|minimum|maximum|best|worst)"
+_SUMMARY_ROW = re.compile(
+    rf"(overall|(mean|average|avg\.?|median|total|{_SPREAD})( \w+)?|{_EXTREME}|ranks?|wins?|w/t/l"
+    r"|win/tie/loss):?",
+    re.IGNORECASE,
+)
+_SUMMARY_COLUMN = re.compile(
+    rf"mean|average|avg\.?|median|total|range|rank|{_EXTREME}|{_SPREAD}", re.IGNORECASE
+)
+_SPREAD_OF_METHOD = re.compile(rf"(.+?)[ _.(]+{_SPREAD}\)?", re.IGNORECASE)
+_RULE = re.compile(r"[-=_+|:─━—]{3,}")
+_DATASET_COLUMN = re.compile(r"(data[ _]?(sets?)?|problem|function|task)([ _]?name)?", re.IGNORECASE)
+_ABOUT_DATASET = re.compile(
+    r"#|id|no\.?|(#|n_?|no\.? of )?\s*(rows|samples|instances|features|attributes|classes)", re.IGNORECASE
+)
+
+
+def read_cells(path: Path, notes: list[str]) -> Table:
+    """Read a table of scores, which a program may have printed with aligned columns and rules."""
+    grid = read_grid(path, None, None, ())
+    # Columns aligned by spaces may be followed by a few after tabs.
+    if grid.separator == "\t" and 2 * sum(map(_holds_several_scores, _first_cells(grid))) > len(grid.lines):
+        grid = read_grid(path, None, " ", ())
+    first_cells = _first_cells(grid)
+    is_rule = np.array([bool(_RULE.fullmatch(cell)) for cell in first_cells], dtype=bool) & (grid.widths == 1)
+    columns = [column.filter(pa.array(~is_rule)) for column in grid.columns]
+    rows = replace(grid, columns=columns, lines=grid.lines[~is_rule], widths=grid.widths[~is_rule])
+    table = Table(rows, header=True)
+    table.advice = Advice("Correct it, or leave the cell empty", "Use decimal points, and no thousands")
+    starts = {
+        f"line {line}": f" (“{cell[:40]}”)"
+        for line, cell in zip(grid.lines, first_cells, strict=True)
+        if cell
+    }
+    notes += [
+        f"{where.capitalize()}{starts.get(where, '')} was skipped: {why}."
+        for where, why in table.skipped.items()
+        if why != "blank"
+    ]
+    return table
+
+
+def _first_cells(grid: Grid) -> list[str]:
+    return [str(cell or "").strip() for column in grid.columns[:1] for cell in column.to_pylist()]
+
+
+def _holds_several_scores(cell: str) -> bool:
+    return sum(looks_numeric(word) and "." in word for word in cell.split()) > 1
+
+
+def _texts(table: Table, name: str) -> list[str]:
+    return pc.utf8_trim_whitespace(table.cells[name].cast(pa.large_string()).fill_null("")).to_pylist()
+
+
+def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
+    first, *rest = table.cells
+    if rest and all(map(looks_numeric, rest)) and not _DATASET_COLUMN.fullmatch(first):
+        raise UserError(
+            f"{table.source} starts with scores. Add a header that names the methods, and calls the first "
+            "column dataset."
+        )
+    label = _dataset_column(table)
+    names = _texts(table, label) if label else [f"row {place}" for place in range(1, len(table) + 1)]
+    summary = np.array([bool(_SUMMARY_ROW.fullmatch(name)) for name in names])
+    notes += [f"The row “{name}” was skipped: a summary of the others." for name in np.array(names)[summary]]
+    methods, others = [], []
+    for name in table.cells:
+        written = _texts(table, name)
+        if name == label or (name in table.unnamed and _counts_rows(written)):
+            continue
+        is_remarks = any(re.search(r"[^\W\d]{4}", cell) for cell in written) and not any(
+            map(_SCORE.match, written)
+        )
+        if is_remarks or _is_summary(name, table) or _ABOUT_DATASET.fullmatch(name):
+            others.append(f"“{name}”")
+            continue
+        methods.append(name)
+        if is_text(cells := table.cells[name]):
+            cells = pc.replace_substring_regex(pc.utf8_ltrim(cells, "* "), _AFTER_SCORE, r"\1")
+            table.cells[name] = pc.if_else(pa.array(summary), "", cells)
+    if others:
+        notes.append(
+            f"The column {others[0]} was skipped: it is not a method."
+            if len(others) == 1
+            else f"The columns {listed(others)} were skipped: they are not methods."
+        )
+    scores = pd.DataFrame({name: table.numbers(name) for name in methods}, index=names)[~summary]
+    if label and "" in scores.index:
+        raise UserError(f"{table.source}, line {table.lines[names.index('')]}: the row names no dataset.")
+    if repeated := [name for name, count in Counter(scores.index).items() if count > 1]:
+        raise UserError(
+            f"{table.source}: two rows are called {repeated[0]!r}. Folds and seeds are not datasets: average "
+            "them, or give a long table with the columns dataset, method, value, seed, fold, n_train, n_test."
+        )
+    if np.isinf(scores).any(axis=None):
+        notes.append("Infinite scores count as empty cells.")
+    scores = scores.where(np.isfinite(scores))
+    if empty := [name for name in methods if scores[name].isna().all()]:
+        raise UserError(f"{table.source}: the column {empty[0]!r} has no scores. Fill it or remove it.")
+    if not methods:
+        raise UserError(
+            f"{table.source} needs a row for each dataset and a column of scores for each method."
+        )
+    return scores
+
+
+def _is_summary(name: str, table: Table) -> bool:
+    """Whether a column sums up the others, as `mean` does, or one of them, as `svm_std` does beside `svm`."""
+    if spread := _SPREAD_OF_METHOD.fullmatch(name):
+        scores = re.compile(rf"{re.escape(spread[1])}([ _.(]+(mean|avg)\)?)?", re.IGNORECASE)
+        if any(map(scores.fullmatch, table.cells)):
+            return True
+    return bool(_SUMMARY_COLUMN.fullmatch(name))
+
+
+def _dataset_column(table: Table) -> str | None:
+    """The column that names the datasets: by its heading, or else the first, unless that holds scores."""
+    if named := [name for name in table.cells if _DATASET_COLUMN.fullmatch(name)]:
+        return named[0]
+    for name in table.cells:
+        cells = [cell for cell in _texts(table, name) if cell]
+        if 2 * sum(not _SCORE.match(cell) for cell in cells) > len(cells):
+            return name
+        if not (name in table.unnamed or _ABOUT_DATASET.fullmatch(name) or _counts_rows(cells)):
+            break
+    first = next(iter(table.cells))
+    return first if _counts_rows(_texts(table, first)) or first in table.unnamed else None
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    whole = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
+    return len(cells) > 1 and whole in (list(range(len(cells))), list(range(1, len(cells) + 1)))
+
+
+def long_rows(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
+    rows = pd.DataFrame(index=range(len(table)))
+    labels = ("dataset", "method", "model", "learner", "protocol", "optimistic", "seed", "fold", "unit")
+    for key, default in (dict.fromkeys(labels, "") | defaults).items():
+        rows[key] = _texts(table, name) if (name := table.named(key)) else default
+    for key in ("n_train", "n_test", "value"):
+        rows[key] = table.numbers(name) if (name := table.named(key)) else np.nan
+    keys = ["experiment", "dataset", "method", "seed", "fold", "unit", "metric"]
+    for wrong, problem in (
+        (rows[["dataset", "method"]].eq("").any(axis="columns"), "the dataset or the method is missing"),
+        (rows.duplicated(keys), "an earlier row has the same dataset, method, seed, fold and metric"),
+    ):
+        if wrong.any():
+            raise UserError(f"{table.source}, line {table.lines[wrong.argmax()]}: {problem}.")
+    return rows

@@ -1,0 +1,80 @@
+"""The one way in which kernels are compiled and cached.
+
+Numba's cache notices edits to a kernel's own file alone, and two processes that add different
+variants of one kernel at the same moment can mix them up. So a kernel has one signature, calls only
+kernels of its own file or of this one, and each CPU model and source has a cache folder of its own.
+"""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding, ir
+from numba.extending import intrinsic
+from platformdirs import user_cache_path
+
+from granubench.core.hashing import digest, sha256
+
+# All of fast-math but the promise that there is no NaN or infinity, which objectives do return.
+_FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
+
+
+def cache_folder(cpu: str, features: str) -> Path:
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("granubench")
+    return Path(root) / f"kernels-{cpu}-{digest(features, numba.__version__, sha256(Path(__file__)))}"
+
+
+_CACHE = cache_folder(binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten())
+
+
+def kernel(function: Callable[..., Any], variant: str = "") -> Any:
+    """Compile `function` on first use, and keep the machine code outside the installation.
+
+    A second signature is a second kernel, with a `variant` name.
+    """
+    folder = _CACHE / digest(sha256(Path(function.__code__.co_filename)), variant)
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
+    try:
+        return numba.njit(cache=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = previous  # type: ignore[attr-defined]
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """A helper that is compiled into each kernel that calls it."""
+    return numba.njit(fastmath=_FAST_MATH, error_model="numpy", forceinline=True)(function)
+
+
+@intrinsic
+def _times_power_of_two(context: Any, value: Any, exponent: Any) -> Any:
+    """value * 2**exponent for a whole exponent, made by adding to the exponent's bits."""
+    fraction_bits = np.finfo(value.name).nmant
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word, real = ir.IntType(value.bitwidth), arguments[0].type
+        # Adding this constant leaves a whole number in the lowest bits, with no conversion instruction.
+        whole = builder.bitcast(builder.fadd(arguments[1], real(1.5 * 2.0**fraction_bits)), word)
+        bits = builder.add(builder.bitcast(arguments[0], word), builder.shl(whole, word(fraction_bits)))
+        return builder.bitcast(bits, real)
+
+    return value(value, value), generate
+
+
+@inline
+def vector_exp(x: float) -> float:
+    """exp(x) for |x| < 41, to 3e-9 or the precision of x. Unlike the C library's, loops over it vectorise."""
+    real = type(x)
+    power = x * real(1.4426950408889634)
+    # Far from the ends of single precision, so that products of results are never slow subnormal numbers.
+    power = power if power > real(-60) else real(-60)
+    power = power if power < real(60) else real(60)
+    whole = np.rint(power)
+    # The Chebyshev interpolant of 2**f on [-1/2, 1/2].
+    f = power - whole
+    value = real(0.0013400428177711937) + f * real(0.00015461444724808513)
+    value = real(0.05550327226669895) + f * (real(0.00961805667843204) + f * value)
+    value = real(1) + f * (real(0.6931472067028329) + f * (real(0.24022650922289554) + f * value))
+    return _times_power_of_two(value, whole)  # type: ignore[call-arg]

@@ -1,0 +1,75 @@
+"""A dataset as every later stage sees it."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from granubench.core.files import read_archive, write_archive
+
+
+class Shape(NamedTuple):
+    """What sizes and checks a dataset's jobs. `features` counts the columns after encoding."""
+
+    task: str
+    rows: int
+    features: int
+    classes: int | None
+    is_series: bool
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Rows that are ready to split. Nothing in here was learned from the rows: folds do that.
+
+    Attributes
+    ----------
+    X : floats of shape (rows, features). NaN is missing; a category is its index in `categories`.
+    y : indices into `classes`, or floats for regression.
+    categories : the levels of each feature that is not a number.
+    annotations : one value a row, never a feature.
+        `group`: whole numbers; rows of one group stay on one side of a shuffled split.
+        `last_known`: for a series, the target's latest value when the forecast is made.
+    series : None, or `horizon` and `train_rows` (the customary split, or None) for rows in time order.
+    card : what was read, for people. Plain JSON values.
+    recipe : what it takes to make `X` from a new table. Plain JSON values.
+    """
+
+    task: Literal["classification", "regression"]
+    X: np.ndarray
+    y: np.ndarray
+    features: list[str]
+    target: str
+    classes: list[str] = field(default_factory=list)
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    annotations: dict[str, np.ndarray] = field(default_factory=dict)
+    series: dict[str, Any] | None = None
+    card: dict[str, Any] = field(default_factory=dict)
+    recipe: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def shape(self) -> Shape:
+        levels = sum(len(levels) - 1 for levels in self.categories.values())
+        features = self.X.shape[1] + levels + int(np.isnan(self.X).any(axis=0).sum())
+        return Shape(self.task, len(self.X), features, len(self.classes), self.series is not None)
+
+    @property
+    def labels(self) -> np.ndarray | None:
+        """Each row's class, if there are classes."""
+        return self.y if self.classes else None
+
+    @property
+    def groups(self) -> np.ndarray:
+        """Each row's group. A row that has none is a group of its own."""
+        return self.annotations.get("group", np.arange(len(self.y)))
+
+    def save(self, path: Path) -> None:
+        header = {entry.name: getattr(self, entry.name) for entry in fields(self)}
+        arrays = {"X": header.pop("X"), "y": header.pop("y"), **header.pop("annotations")}
+        write_archive(path, header, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Dataset":
+        header, arrays = read_archive(path)
+        return cls(X=arrays.pop("X"), y=arrays.pop("y"), annotations=arrays, **header)

@@ -1,0 +1,74 @@
+"""Atomic writes, and the pickle-free archive that holds data, fits and models."""
+
+import json
+import os
+import uuid
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+_SEAL_BYTES, _BLOCK_BYTES = len("crc32 01234567"), 2**20
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which replaces `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".partial-{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=1, ensure_ascii=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_archive(path: Path, header: Any, arrays: dict[str, Any]) -> None:
+    """Store a JSON header and named arrays as one `.npz` file, with a checksum as its zip comment."""
+    import numpy as np
+
+    encoded = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
+    with atomic(path) as scratch, scratch.open("w+b") as stream:
+        np.savez_compressed(stream, allow_pickle=False, header=encoded, **arrays)
+        stream.seek(-2, os.SEEK_END)  # A zip file ends with the length of its comment.
+        stream.write(_SEAL_BYTES.to_bytes(2, "little"))
+        stream.write(_seal(stream, stream.tell()))
+
+
+def is_intact(path: Path) -> bool:
+    """Whether an archive has the very bytes that `write_archive` wrote. It unpacks nothing."""
+    with path.open("rb") as stream:
+        return _seal(stream, stream.seek(0, os.SEEK_END) - _SEAL_BYTES) == stream.read()
+
+
+def _seal(stream: IO[bytes], length: int) -> bytes:
+    stream.seek(0)
+    checksum = 0
+    for start in range(0, length, _BLOCK_BYTES):
+        checksum = zlib.crc32(stream.read(min(_BLOCK_BYTES, length - start)), checksum)
+    return b"crc32 %08x" % checksum
+
+
+def read_archive(path: Path) -> tuple[Any, dict[str, Any]]:
+    import numpy as np
+
+    with path.open("rb") as stream, np.load(stream, allow_pickle=False) as archive:
+        # Archives of granubench 0.1 have only the checksums that zip keeps for each array.
+        if archive.zip.comment.startswith(b"crc32 ") and not is_intact(path):
+            raise ValueError("its checksum does not match")
+        arrays = dict(archive)
+    return json.loads(arrays.pop("header").tobytes()), arrays

@@ -1,0 +1,1 @@
+"""What all figures share. It knows nothing of studies, so a family can draw its own with it."""

@@ -1,0 +1,168 @@
+"""What all figures share: the style, sizes, colours, and reproducible files."""
+
+import base64
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.ticker import FuncFormatter, LogFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
+
+from granubench.markup.text import one_line
+
+ONE_COLUMN, TWO_COLUMNS, PAGE_HEIGHT = 3.5, 7.2, 9.0
+# Okabe and Ito's colours without the yellow, then some of Tol's. Past these, markers and dashes help.
+PALETTE = (
+    *("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222"),
+    *("#332288", "#999933", "#882255", "#44AA99", "#777777"),
+)
+_MARKERS = "osD^vPX"
+_DASHES = ("-", "--", ":", "-.")
+_RC: dict[str, Any] = {
+    "text.parse_math": False,
+    "font.size": 7.5,
+    "axes.titlesize": 8,
+    "figure.titlesize": 8,
+    "figure.labelsize": 7.5,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "legend.fontsize": 7,
+    "legend.frameon": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.formatter.useoffset": False,
+    "axes.prop_cycle": cycler(color=PALETTE),
+    # A fixed place saves Matplotlib from measuring every label to find one.
+    "axes.titley": 1.0,
+    "axes.titlepad": 4,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 4,
+    "grid.color": "0.9",
+    "grid.linewidth": 0.5,
+    "axes.axisbelow": True,
+    "svg.fonttype": "none",  # Text stays text, which a browser can show in any script.
+    "svg.hashsalt": "granubench",
+    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+}
+_SAVE: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {"dpi": 200},
+}
+
+
+@contextmanager
+def figure_style() -> Iterator[None]:
+    """Draw and save inside this. It ignores the user's matplotlibrc, so equal scores give equal bytes."""
+    with matplotlib.style.context(["default", _RC]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from|Matplotlib currently does not support")
+        yield
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """Sizes are in inches."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def image_files(figure: Figure, formats: Iterable[str] = _SAVE) -> dict[str, bytes]:
+    """The figure's bytes in each format."""
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            if isinstance(axis.get_major_formatter(), LogFormatter):
+                _plain_log_ticks(axis)
+    if layout := figure.get_layout_engine():  # Once, and not for each format.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+    files = {}
+    for extension in formats:
+        stream = io.BytesIO()
+        figure.savefig(stream, format=extension, **_SAVE[extension])
+        files[extension] = stream.getvalue()
+    return files
+
+
+def embedded(figure: Figure) -> str:
+    """The figure as the `src` of an HTML image."""
+    return data_uri(image_files(figure, ["svg"])["svg"])
+
+
+def data_uri(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
+def round_ticks() -> MaxNLocator:
+    """A few ticks, for a small panel."""
+    return MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3)
+
+
+def _plain_log_ticks(axis: Axis) -> None:
+    """Matplotlib's own labels for a log axis are mathtext, which is off."""
+    decades = np.ptp(np.log10(axis.get_view_interval()))
+    if decades < 0.8:
+        axis.set_major_locator(round_ticks())
+    else:
+        axis.set_major_locator(LogLocator(subs=(1, 3), numticks=9) if decades < 2 else LogLocator(numticks=4))
+    axis.set_major_formatter(
+        FuncFormatter(lambda value, _: f"{value:g}".replace("e-0", "e-").replace("e+0", "e"))
+    )
+    axis.set_minor_locator(NullLocator())
+    axis.set_minor_formatter(NullFormatter())
+
+
+def method_colours(experiments: Sequence[Sequence[str]]) -> dict[str, str]:
+    """One colour a method for the whole study, differing within each experiment while the palette lasts."""
+    colours: dict[str, str] = {}
+    for method in dict.fromkeys(method for methods in experiments for method in methods):
+        beside = {other for methods in experiments if method in methods for other in methods}
+        taken = Counter(colours.get(other) for other in beside)
+        colours[method] = min(PALETTE, key=taken.__getitem__)
+    return colours
+
+
+def looks(methods: Sequence[str], colours: dict[str, str]) -> dict[str, dict[str, Any]]:
+    """Each method's line: those that share a colour differ in marker and dash."""
+    seen: Counter[str] = Counter()
+    styles = {}
+    for method in methods:
+        colour = colours[method]
+        marker = _MARKERS[(PALETTE.index(colour) + 2 * seen[colour]) % len(_MARKERS)]
+        styles[method] = {
+            "color": colour,
+            "marker": marker,
+            "linestyle": _DASHES[seen[colour] % len(_DASHES)],
+        }
+        seen[colour] += 1
+    return styles
+
+
+def wrapped(name: str, width: int = 30, lines: int = 3) -> str:
+    """A name that fits a figure. A very long one loses its middle, as names tend to differ at the ends."""
+    name, room = one_line(name), width * lines
+    if len(name) > room:
+        name = f"{name[: room // 2 - 1]}…{name[-(room // 2) :]}"
+    parts = [""]
+    for word in re.split(r"(?<=[ _+=,/-])", name):
+        if parts[-1] and len(parts[-1] + word.rstrip()) > width:
+            parts.append("")
+        parts[-1] += word
+    if len(parts) > lines or max(map(len, parts)) > width + 1:
+        parts = [name[start : start + width] for start in range(0, len(name), width)]
+    return "\n".join(part.strip() for part in parts)
+
+
+def text_size(labels: Iterable[str]) -> tuple[float, float]:
+    """About how wide the widest label is, and how much height a row of one needs, in inches."""
+    split = [label.split("\n") for label in labels]
+    width = max(len(line) for lines in split for line in lines)
+    return 0.06 * width, 0.035 + 0.11 * max(map(len, split))

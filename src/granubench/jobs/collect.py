@@ -1,0 +1,153 @@
+"""Gather the planned fits into a staged scores.csv, failures.csv and provenance.json."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from granubench.core.dataset import Dataset
+from granubench.core.files import atomic, read_json, write_json
+from granubench.core.fits import Fit, read_fits
+from granubench.jobs.provenance import environment
+from granubench.metrics.contract import METRICS
+from granubench.protocols.contract import PROTOCOLS
+from granubench.results import FAILURE_COLUMNS, FORMAT_VERSION, SCORE_COLUMNS
+from granubench.store.layout import Layout
+from granubench.study.records import ExperimentDesign, Plan
+from granubench.tasks.contract import TASKS
+from granubench.training.folds import read_folds
+
+_load_dataset = cache(Dataset.load)
+Row = dict[str, Any]
+
+
+def collect(plan: Plan) -> None:
+    """Whatever is missing is recorded as a failure, so that the rest can be reported."""
+    layout = plan.layout
+    experiments: dict[str, Any] = {}
+    with (
+        _table(layout.staged / "scores.csv", SCORE_COLUMNS) as scores,
+        _table(layout.staged / "failures.csv", FAILURE_COLUMNS) as failures,
+    ):
+        for name, experiment in plan.experiments.items():
+            experiments[name] = _collect_experiment(plan, name, experiment, scores, failures)
+    study = plan.model_dump(
+        mode="json", include={"name", "seed", "study_text", "published", "claims", "not_run"}
+    )
+    provenance = {"format_version": FORMAT_VERSION, **study, **environment(), "experiments": experiments}
+    write_json(layout.staged / "provenance.json", provenance)
+
+
+@contextmanager
+def _table(path: Path, columns: list[str]) -> Iterator[Any]:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.DictWriter(stream, columns, lineterminator="\n")
+        writer.writeheader()
+        yield writer
+
+
+def _collect_experiment(
+    plan: Plan, name: str, experiment: ExperimentDesign, scores: Any, failures: Any
+) -> Row:
+    layout = plan.layout
+    datasets: Row = {}
+    files: Row = {}
+    for dataset, key in experiment.datasets.items():
+        place = {"experiment": name, "dataset": dataset}
+        if why := _why_unavailable(plan, experiment, dataset):
+            datasets[dataset] = {"unavailable": why}
+            failures.writerow(place | {"cause": why, "will_retry": True})
+            continue
+        datasets[dataset], files[dataset] = read_json(layout.facts(key))["shown"], {}
+        for method, jobs in experiment.fits[dataset].items():
+            fits = [fit for job in jobs for fit in _fits_of(plan, job) if fit.seed < experiment.seeds]
+            finished = (layout.fits(job) for job in jobs if layout.fits(job).exists())
+            files[dataset][method] = [path.relative_to(layout.results).as_posix() for path in finished]
+            for fit in fits:
+                if fit.failure:
+                    which = {"method": method, "seed": fit.seed, "fold": fit.fold, "unit": fit.unit}
+                    failures.writerow(place | which | {"cause": fit.failure, **fit.info})
+            scores.writerows(place | row for row in _score_rows(experiment, method, fits))
+    return _recorded(experiment) | {"datasets": datasets, "fits": files}
+
+
+def _recorded(experiment: ExperimentDesign) -> Row:
+    """With what a user's own protocol and metric declare, so that a redraw needs none of their code."""
+    record = experiment.model_dump(mode="json") | {"optimistic": experiment.optimistic}
+    if experiment.protocol.kind not in PROTOCOLS:
+        record["protocol_about"] = experiment.protocol.about.model_dump()
+    if experiment.metric not in METRICS:
+        declared = vars(METRICS[experiment.metric])
+        record["metric_about"] = {key: declared[key] for key in ("label", "higher_is_better", "scale")}
+    return record
+
+
+def _why_unavailable(plan: Plan, experiment: ExperimentDesign, dataset: str) -> str | None:
+    """Why a dataset could not be fetched, read or split."""
+    layout, key = plan.layout, experiment.datasets[dataset]
+    if not layout.facts(key).exists():
+        return _why_unread(layout, dataset, key)
+    for jobs in experiment.fits[dataset].values():
+        for job in jobs:
+            folds = plan.fits[job].folds
+            if layout.fits(job).exists():
+                continue
+            if not layout.dataset(key).exists():
+                return _why_unread(layout, dataset, key)
+            if not layout.folds(folds).exists():
+                return _cause(layout, "granulate", folds)
+    return None
+
+
+def _why_unread(layout: Layout, dataset: str, key: str) -> str:
+    stage = ("fetch", dataset) if layout.error("fetch", dataset).exists() else ("prepare", key)
+    return _cause(layout, *stage)
+
+
+def _cause(layout: Layout, stage: str, key: str) -> str:
+    note = layout.error(stage, key)
+    if note.exists():
+        return note.read_text(encoding="utf-8", errors="replace")
+    return f"the {stage} job did not finish: it was killed, or could not write; see {layout.log(stage, key)}"
+
+
+def _fits_of(plan: Plan, job: str) -> list[Fit]:
+    layout = plan.layout
+    if layout.fits(job).exists():
+        return read_fits(layout.fits(job))
+    key = plan.fits[job].folds
+    folds = plan.folds[key]
+    dataset, cause = _load_dataset(layout.dataset(folds.dataset)), _cause(layout, "train", job)
+    if not layout.log("train", job).exists():
+        cause = f"the training job did not start; see {layout.work / 'logs'}"
+    reached = {(fit.seed, fit.fold, fit.unit): fit for fit in _pending(layout.pending(job))}
+    return [
+        reached.get((split.seed, split.fold, split.unit))
+        or TASKS[plan.fits[job].task].failed_fit(dataset, split, cause, will_retry=True)
+        for split in read_folds(layout.folds(key))
+    ]
+
+
+def _pending(path: Path) -> list[Fit]:
+    return read_fits(path) if path.exists() else []
+
+
+def _score_rows(experiment: ExperimentDesign, name: str, fits: list[Fit]) -> Iterator[Row]:
+    method = experiment.methods[name]
+    common = {
+        "protocol": experiment.protocol.kind,
+        "optimistic": experiment.optimistic,
+        "method": name,
+        "model": method.model,
+        "learner": method.learner,
+    }
+    for fit, unit, metrics in TASKS[experiment.task].scored(fits, experiment.metric):
+        if fit.failure:
+            metrics = {"failed": 1} | {f"trivial_{metric}": value for metric, value in metrics.items()}
+        metrics |= {key: fit.info[key] for key in ("loss", "cpu_seconds", "evaluations") if key in fit.info}
+        sizes = {"n_train": len(fit.arrays["train_truth"]), "n_test": len(fit.arrays["test_truth"])}
+        row = common | {"seed": fit.seed, "fold": fit.fold, "unit": unit} | sizes
+        for metric, value in metrics.items():
+            yield row | {"metric": metric, "value": float(value)}

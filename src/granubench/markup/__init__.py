@@ -1,0 +1,1 @@
+"""Tables and pages as Markdown, LaTeX, CSV and HTML, in which users' text stays text."""

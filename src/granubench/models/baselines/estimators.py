@@ -1,0 +1,27 @@
+"""The baselines' scaling, and those that scikit-learn lacks."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin, is_regressor
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+
+class Persistence(RegressorMixin, BaseEstimator):
+    """Forecasts its one input, which is the target's last known value; where none is known, the mean."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.mean_ = float(y.mean())
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return np.where(np.isnan(X[:, 0]), self.mean_, X[:, 0])
+
+
+def standardised(estimator: Any) -> Any:
+    scaled = make_pipeline(StandardScaler(), estimator)
+    if is_regressor(estimator):
+        return TransformedTargetRegressor(scaled, transformer=StandardScaler(), check_inverse=False)
+    return scaled

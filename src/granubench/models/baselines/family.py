@@ -1,0 +1,71 @@
+"""A baseline: another author's estimator, with its inputs standardised and a grid that tunes it."""
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from granubench.core.errors import UserError, unknown
+from granubench.models.axis import Axis
+from granubench.models.contract import Family, Params
+from granubench.models.learner import Training
+from granubench.models.own_estimator import seeded, with_number_keys
+
+_STANDARDISED = "granubench.models.baselines.estimators.standardised"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Baseline(Family):
+    """A study's `params` are those of the estimator, without its scaling.
+
+    `grids` and `texts` are by task. `fixed` holds unless a study overrides it, and so does `in_trials`.
+    """
+
+    grids: Mapping[str, Mapping[str, Axis]] = field(default_factory=dict)
+    texts: Mapping[str, str] = field(default_factory=dict)
+    fixed: Params = field(default_factory=dict)
+    in_trials: Params = field(default_factory=dict)
+    standardises: bool = True
+
+    def checked(self, params: Params, task: str, training: Training) -> Params:
+        if params:  # Otherwise there is no need to import scikit-learn.
+            estimator = pkgutil.resolve_name(self.estimators[task])(**self.fixed)
+            for key in params.keys() - estimator.get_params().keys():
+                raise UserError(unknown(f"parameter of {self.name}:", key, estimator.get_params()))
+            try:
+                estimator.set_params(**params)._validate_params()
+            except ValueError as error:
+                raise UserError(str(error)) from None
+        return params
+
+    def settled(self, params: Params, task: str, training: Training) -> Params:
+        return self.fixed | params
+
+    def build(self, params: Params, task: str, learner: Any, random_state: int) -> Any:
+        estimator = pkgutil.resolve_name(self.estimators[task])(**self.fixed | with_number_keys(params))
+        return seeded(
+            pkgutil.resolve_name(_STANDARDISED)(estimator) if self.standardises else estimator, random_state
+        )
+
+    def code(self, task: str) -> list[str]:
+        return [self.estimators[task], *[_STANDARDISED] * self.standardises]
+
+    def named(self, task: str) -> str:
+        return self.texts.get(task, self.text)
+
+    def preparation(self, task: str) -> str:
+        scaled = {"classification": "inputs", "regression": "inputs and the target"}[task]
+        return (
+            f"we used scikit-learn (Pedregosa et al. 2011), with the {scaled} standardised inside each "
+            "training set"
+        ) * self.standardises
+
+    def grid(self, task: str) -> Mapping[str, Axis]:
+        return self.grids.get(task, {})
+
+    def trial_params(self, task: str) -> Params:
+        return self.in_trials
+
+    @property
+    def wraps_class(self) -> bool:
+        return True

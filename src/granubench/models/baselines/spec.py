@@ -1,0 +1,153 @@
+"""What each baseline is, and the grid that tunes it."""
+
+from typing import TypeVar
+
+from granubench.core.dataset import Shape
+from granubench.models.axis import Axis
+from granubench.models.baselines.family import Baseline
+
+T = TypeVar("T")
+_WORKS = {
+    "Pedregosa et al. 2011": "Pedregosa et al. (2011). Scikit-learn: machine learning in Python. JMLR 12, "
+    "2825–2830.",
+    "Breiman 2001": "Breiman (2001). Random forests. Machine Learning 45, 5–32.",
+    "Chang and Lin 2011": "Chang and Lin (2011). LIBSVM: a library for support vector machines. ACM "
+    "Transactions on Intelligent Systems and Technology 2(3).",
+    "Cortes and Vapnik 1995": "Cortes and Vapnik (1995). Support-vector networks. Machine Learning 20, "
+    "273–297.",
+    "Cover and Hart 1967": "Cover and Hart (1967). Nearest neighbor pattern classification. IEEE "
+    "Transactions on Information Theory 13(1), 21–27.",
+    "Cox 1958": "Cox (1958). The regression analysis of binary sequences. Journal of the Royal Statistical "
+    "Society B 20(2), 215–242.",
+    "Friedman 2001": "Friedman (2001). Greedy function approximation: a gradient boosting machine. Annals of "
+    "Statistics 29(5), 1189–1232.",
+    "Hoerl and Kennard 1970": "Hoerl and Kennard (1970). Ridge regression: biased estimation for "
+    "nonorthogonal problems. Technometrics 12(1), 55–67.",
+    "Rumelhart et al. 1986": "Rumelhart, Hinton and Williams (1986). Learning representations by "
+    "back-propagating errors. Nature 323, 533–536.",
+    "Sakoe and Chiba 1978": "Sakoe and Chiba (1978). Dynamic programming algorithm optimization for spoken "
+    "word recognition. IEEE Transactions on Acoustics, Speech, and Signal Processing 26(1), 43–49.",
+}
+
+
+def _by_task(classification: T, regression: T | None = None) -> dict[str, T]:
+    return {"classification": classification, "regression": regression or classification}
+
+
+def _scikit_learn(stem: str, classifier: str = "Classifier", regressor: str = "Regressor") -> dict[str, str]:
+    return _by_task(f"sklearn.{stem}{classifier}", f"sklearn.{stem}{regressor}")
+
+
+def _needs_numeric_series(shape: Shape, task: str) -> str:
+    suits = shape.is_series and not shape.classes
+    return "" if suits else "persistence forecasts a numeric series; list it with such data only"
+
+
+def _needs_verification(shape: Shape, task: str) -> str:
+    return "" if task == "verification" else "dtw verifies signatures, under the protocol svc2004"
+
+
+_GAMMA = Axis([0.1, 0.5, 2.5], [0.004, 0.02], [6.0, 15.0, 40.0], per_feature=True)
+_LINEAR = _scikit_learn("linear_model.", "LogisticRegression", "Ridge")
+
+DECLARED = (
+    Baseline(
+        name="mlp",
+        text="a multilayer perceptron (Rumelhart et al. 1986)",
+        works=_WORKS,
+        estimators=_scikit_learn("neural_network.MLP"),
+        grids=_by_task(
+            {
+                "hidden_layer_sizes": Axis([[16], [64]], [[4]], [[128]]),
+                "alpha": Axis([10.0, 0.3, 0.01], [100.0], [3e-4]),
+            }
+        ),
+        fixed={"solver": "lbfgs", "max_iter": 2000},
+        in_trials={"max_iter": 200},
+    ),
+    Baseline(
+        name="svm",
+        text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
+        works=_WORKS,
+        estimators=_scikit_learn("svm.", "SVC", "SVR"),
+        grids=_by_task(
+            {"C": Axis([0.3, 2.0, 15.0, 100.0], [0.05], [700.0, 5000.0]), "gamma": _GAMMA},
+            # A target with little noise needs a narrow tube and a weak penalty.
+            {
+                "C": Axis([0.3, 3.0, 50.0, 1000.0], [0.03], [10_000.0]),
+                "gamma": _GAMMA,
+                "epsilon": Axis([0.1, 0.01], [0.3], [0.001]),
+            },
+        ),
+        fixed={"max_iter": 20_000_000},
+        # The lower cap ends the solver's crawl at a large C on noisy data, which tuning rejects anyway.
+        in_trials={"max_iter": 200_000},
+        growth=1.5,
+    ),
+    Baseline(
+        name="random_forest",
+        text="a random forest (Breiman 2001)",
+        works=_WORKS,
+        estimators=_scikit_learn("ensemble.RandomForest"),
+        grids=_by_task(
+            {"max_features": Axis(["sqrt", 0.6], after=[1.0])}, {"max_features": Axis(["sqrt", 1.0])}
+        ),
+    ),
+    Baseline(
+        name="gradient_boosting",
+        text="gradient boosting (Friedman 2001)",
+        works=_WORKS,
+        estimators=_scikit_learn("ensemble.HistGradientBoosting"),
+        grids=_by_task(
+            {
+                "max_leaf_nodes": Axis([4, 31], [2], [63]),
+                "min_samples_leaf": Axis([20, 5], [50], [2]),
+                "max_iter": Axis([100, 500], [30], [1000]),
+            }
+        ),
+        # Its own validation split fails on a class of one row, and would ignore groups and time.
+        fixed={"early_stopping": False},
+    ),
+    Baseline(
+        name="knn",
+        text="nearest neighbours (Cover and Hart 1967)",
+        works=_WORKS,
+        estimators=_scikit_learn("neighbors.KNeighbors"),
+        grids=_by_task(
+            {
+                "n_neighbors": Axis([31, 15, 7, 3, 1], [127, 63], counts_rows=True),
+                "weights": Axis(["uniform", "distance"]),
+            }
+        ),
+    ),
+    Baseline(
+        name="linear",
+        text="logistic regression (Cox 1958)",
+        texts={"regression": "ridge regression (Hoerl and Kennard 1970)"},
+        works=_WORKS,
+        estimators=_LINEAR,
+        grids=_by_task(
+            {"C": Axis([0.01, 0.1, 1.0, 10.0, 100.0], [1e-4, 1e-3], [1e3, 1e4])},
+            {"alpha": Axis([100.0, 10.0, 1.0, 0.01, 1e-6], [1e4, 1e3], [1e-9])},
+        ),
+        fixed={"max_iter": 10_000},
+        in_trials={"max_iter": 1000},
+    ),
+    Baseline(
+        name="persistence",
+        text="persistence, which forecasts the last known value",
+        estimators={"regression": "granubench.models.baselines.estimators.Persistence"},
+        standardises=False,
+        plain_state=True,
+        reads="last_known",
+        refusal=_needs_numeric_series,
+    ),
+    Baseline(
+        name="dtw",
+        text="the dynamic time warping distance alone (Sakoe and Chiba 1978)",
+        works=_WORKS,
+        estimators=_LINEAR,
+        reads="dtw",
+        refusal=_needs_verification,
+    ),
+)

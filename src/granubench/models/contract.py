@@ -1,0 +1,164 @@
+"""What a model family declares. Ours, the baselines and users' estimators all go through this."""
+
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from granubench.core.dataset import Shape
+from granubench.core.errors import UserError, unknown
+from granubench.core.registry import Registry, instance_of
+from granubench.core.strict import Section, validated
+from granubench.models.axis import Axis
+from granubench.models.learner import Learner, Training
+from granubench.optimizers.contract import optimizer_of
+
+Params = dict[str, Any]
+
+
+class Part(NamedTuple):
+    """Something of a model that an optimiser can search.
+
+    `reads_rows`: each evaluation takes longer on more rows. `default`: searched unless a learner says.
+    """
+
+    text: str
+    has_gradient: bool = False
+    reads_rows: bool = True
+    default: bool = True
+
+
+class Objective(NamedTuple):
+    """What a family's `loss_` is. No two kinds share a table, an axis or a test."""
+
+    label: str
+    meaning: str
+
+
+def _as_given(params: Any, task: str) -> Params:
+    return params.model_dump()
+
+
+def _evaluations(params: Params) -> str:
+    return f"{params['budget']:,} evaluations" if params.get("budget") else ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """A kind of model. Only `name`, `text` and `estimators` are required.
+
+    Attributes
+    ----------
+    text, works : how the methods paragraph names it, and each citation in that text with its reference.
+    estimators : for `classification` or `regression`, the `module.Class` of a scikit-learn estimator. It is
+        built with the parameters, `random_state` and, if the family has learners, `learner`.
+    params : the keys of a study's `params`.
+    settle : from validated `params` and the task, every value that a fit will use.
+    learners : the named learners, the default first.
+    parts, searching : what an optimiser can search, and how a learner that is spelled out trains.
+    told : which of `groups`, `horizon` and `validation` the estimator's `fit` takes, as `validation.py` says.
+    granule_params : the parameters on which `estimator.granulate(X, y)` depends. Its result is computed once
+        for each split and given to `fit` as `granules`. None if there is no such method.
+    objective : what the fitted estimator's `loss_` is. It then also has `n_evaluations_` and `curve_`.
+    budget_text : from the settled parameters, what one search may spend.
+    budget_params : the parameters that decide that.
+    figures, page : `module.function`s that draw its own figures and explain a saved model, as
+        `drawing/views.py` says.
+    plain_state : a fitted estimator is plain values and arrays, so it is saved with no pickle.
+    reads : an annotation of the dataset that it takes in place of the features.
+    refusal : why it cannot run on a dataset of some shape in some task, if it cannot.
+    """
+
+    name: str
+    text: str
+    estimators: Mapping[str, str]
+    works: Mapping[str, str] = field(default_factory=dict)
+    params: type[Section] = Section
+    settle: Callable[[Any, str], Params] = _as_given
+    learners: Mapping[str, Training] = field(default_factory=dict)
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    searching: Training = field(default_factory=Training)
+    told: tuple[str, ...] = ()
+    granule_params: tuple[str, ...] | None = None
+    objective: Objective | None = None
+    budget_text: Callable[[Params], str] = _evaluations
+    budget_params: tuple[str, ...] = ("budget",)
+    figures: str = ""
+    page: str = ""
+    plain_state: bool = False
+    reads: str = ""
+    refusal: Callable[[Shape, str], str] = lambda shape, task: ""
+    # How a fit's time grows with the rows, as an exponent.
+    growth: float = 1.0
+
+    def training(self, learner: Any) -> Training:
+        """For a learner's name, or one that is spelled out as a `Learner` or a dict. None is no learner."""
+        if learner is None and not self.learners:
+            return Training()
+        if isinstance(learner, str):
+            if learner not in self.learners:
+                raise UserError(unknown(f"learner for {self.name}:", learner, self.learners))
+            return self.learners[learner]
+        if not self.parts:
+            raise UserError(f"{self.name} has nothing that an optimiser could search")
+        spelled = validated(Learner, learner)
+        searches = self.searched(spelled)
+        return replace(
+            self.searching, optimizer=spelled.optimizer, searches=searches, settings=spelled.settings
+        )
+
+    def searched(self, learner: Learner) -> tuple[str, ...]:
+        """A family with one part always searches it, so that one learner can cross families."""
+        if learner.searches is None or len(self.parts) == 1:
+            return tuple(name for name, part in self.parts.items() if part.default)
+        for name in set(learner.searches) - self.parts.keys():
+            raise UserError(f"searches: {unknown(f'part of {self.name}:', name, self.parts)}")
+        return learner.searches
+
+    def checked(self, params: Params, task: str, training: Training) -> Params:
+        """The given parameters as their validated values. A study file's 3e4 is text until then, for one."""
+        for key in training.refused.keys() & {key for key, value in params.items() if value is not None}:
+            raise UserError(training.refused[key])
+        if training.optimizer and optimizer_of(training.optimizer).needs_gradient:
+            for name in (name for name in training.searches if not self.parts[name].has_gradient):
+                text = self.parts[name].text
+                raise UserError(
+                    f"{training.optimizer} needs a gradient, and the {text} of {self.name} have none"
+                )
+        return validated(self.params, params, "params").model_dump(mode="json", exclude_unset=True)
+
+    def settled(self, params: Params, task: str, training: Training) -> Params:
+        """Every parameter that has an effect, with its value. A fit's digest holds these."""
+        values = self.settle(validated(self.params, params, "params"), task)
+        return {key: value for key, value in values.items() if key not in training.unused}
+
+    def build(self, params: Params, task: str, learner: Any, random_state: int) -> Any:
+        params = self.checked(params, task, Training()) | ({"learner": learner} if self.learners else {})
+        return pkgutil.resolve_name(self.estimators[task])(**params, random_state=random_state)
+
+    def code(self, task: str) -> list[str]:
+        """The classes and functions that `build` reaches by name."""
+        return [self.estimators[task]]
+
+    def named(self, task: str) -> str:
+        return self.text
+
+    def preparation(self, task: str) -> str:
+        """What else the methods paragraph must say of it, as a sentence that follows "For svm and knn"."""
+        return ""
+
+    def grid(self, task: str) -> Mapping[str, Axis]:
+        """What is tuned unless a study fixes it."""
+        return {}
+
+    def trial_params(self, task: str) -> Params:
+        """What differs in the inner fits of tuning, unless a study sets it."""
+        return {}
+
+    @property
+    def wraps_class(self) -> bool:
+        """Whether its parameters are another author's class's, with that class's defaults."""
+        return False
+
+
+FAMILIES: Registry[Family] = Registry("model", "granubench.models", instance_of(Family))

@@ -1,0 +1,54 @@
+"""What a report says of a method. It is recorded when a study runs, so a redraw needs no user's code."""
+
+from collections.abc import Collection
+
+from granubench.core.strict import Record
+from granubench.models.contract import Objective, Params
+from granubench.models.method import Method
+from granubench.optimizers.contract import OPTIMIZERS, Optimizer
+
+
+class Description(Record):
+    """The phrases of the methods paragraph, each empty where it does not apply.
+
+    `algorithm` tells apart learners that share a name.
+    `is_rival`: another author's class, which could be tuned.
+    """
+
+    model: str = ""
+    preparation: str = ""
+    learner: str = ""
+    algorithm: str = ""
+    budget: str = ""
+    uses_gradient: bool = False
+    is_rival: bool = False
+    objective: Objective | None = None
+    libraries: tuple[str, ...] = ()
+    works: dict[str, str] = {}
+
+
+def describe(method: Method, task: str, params: Params, tuned: Collection[str] = ()) -> Description:
+    """`params` are the settled ones, and `tuned` the names of those that tuning chooses."""
+    family, training = method.family, method.training
+    about = Description(
+        model=family.named(task),
+        preparation=family.preparation(task),
+        learner=training.text,
+        is_rival=family.wraps_class and not family.reads,
+        objective=family.objective,
+        works=dict(family.works),
+    )
+    if training.optimizer is None:
+        return about
+    name = training.optimizer
+    optimizer = OPTIMIZERS.get(name) or Optimizer(name, None, f"the optimiser {name}")
+    *most, last = (family.parts[part].text for part in training.searches)
+    budget = "a tuned number of evaluations" if set(tuned) & set(family.budget_params) else None
+    return about.replace(
+        learner=f"searched the {', '.join(most)}{' and ' * bool(most)}{last} by {optimizer.text}",
+        algorithm=name,
+        budget="" if optimizer.exhaustive else budget or family.budget_text(params),
+        uses_gradient=optimizer.needs_gradient,
+        libraries=optimizer.libraries,
+        works=about.works | dict(optimizer.works),
+    )

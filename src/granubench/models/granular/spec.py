@@ -1,0 +1,124 @@
+"""RBFN and HEN as families: their forms, parameters and learners."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from granubench.core.strict import Section
+from granubench.models.contract import Family, Objective, Part
+from granubench.models.learner import Training
+from granubench.optimizers.contract import OPTIMIZERS
+
+
+class _Params(Section):
+    n_centers: int | None = Field(None, ge=1)
+    """Granules for each class (default 3), or in all for regression (default √rows, at most 40)."""
+    budget: int = Field(30_000, ge=1)
+    """Evaluations of the objective, the first population included."""
+    ridge: float = Field(1e-6, ge=1e-12, allow_inf_nan=False)
+    """The penalty on the squared weights of standardised hidden outputs (γ of Eq. 6, for each row)."""
+    scale: bool = True
+    """Scale each input to [1, 2] on the training rows. The paper uses raw inputs."""
+
+
+class RBFNParams(_Params):
+    """The `params` of `model: rbfn`."""
+
+    form: Literal["radial", "additive", "featurewise"] = "radial"
+    """The hidden unit."""
+
+
+class HENParams(_Params):
+    """The `params` of `model: hen`."""
+
+    form: Literal["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"] = (
+        "information"
+    )
+    """The hidden unit."""
+    alpha: float = Field(1.0, gt=0, le=10)
+    """α of Eq. 12, 13 and 20."""
+    gamma: float = Field(1.0, gt=0, le=10)
+    """γ of Eq. 12 and 13."""
+    rho: float = Field(3.0, gt=0, le=10)
+    """ρ of Eq. 12 and 13."""
+    steps: int = Field(1, ge=0, le=100)
+    """How often the form `adaptive` applies Eq. 20."""
+
+
+def _settle(params: _Params, task: str) -> dict[str, Any]:
+    usual = {"classification": 3, "regression": "the root of the training rows, at most 40"}[task]
+    return params.model_dump() | {"n_centers": params.n_centers or usual}
+
+
+_HERE = "granubench.models.granular"
+_SEARCHING = Training(trainer=f"{_HERE}.training.search", warm=f"{_HERE}.warm.warm")
+
+
+def _searching(optimizer: str, *parts: str) -> Training:
+    return replace(_SEARCHING, optimizer=optimizer, searches=parts)
+
+
+LEARNERS = {
+    "jaya_pinv": _searching("jaya", "widths"),
+    "pinv": Training(
+        trainer=f"{_HERE}.trainers.solve",
+        text="solved the weights by a regularised pseudo-inverse, with no search",
+        unused=("budget",),
+    ),
+    "gd": _searching("gd", "weights"),
+    "ga": _searching("ga", "weights"),
+    "jaya": _searching("jaya", "widths", "weights"),
+    "jaya_full": _searching("jaya", "centers", "widths", "weights"),
+    **{f"{one.name}_pinv": _searching(one.name, "widths") for one in OPTIMIZERS.values() if one.general},
+    "auto": Training(
+        trainer=f"{_HERE}.auto.train",
+        text="chose the number of granules, their widths and the ridge by validation within the "
+        "training rows",
+        unused=("n_centers", "ridge"),
+        refused=dict.fromkeys(
+            ("n_centers", "ridge"), "the learner 'auto' chooses n_centers and ridge itself"
+        ),
+        takes_granules=False,
+    ),
+}
+DEFAULT_LEARNER = next(iter(LEARNERS))
+
+
+def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
+    return Family(
+        name=name,
+        text=f"{text} (Hanmandlu et al. 2019)",
+        works={
+            "Hanmandlu et al. 2019": "Hanmandlu, Shivansh and Vasikarla (2019). Design of Hanman entropy "
+            "network from radial basis function network. Journal of Modern Physics 10, 1505–1521. "
+            "doi:10.4236/jmp.2019.1013100."
+        },
+        estimators={
+            "classification": f"{_HERE}.estimators.{prefix}Classifier",
+            "regression": f"{_HERE}.estimators.{prefix}Regressor",
+        },
+        params=params,
+        settle=_settle,
+        learners=LEARNERS,
+        parts={
+            "centers": Part("centres", default=False),
+            "widths": Part("widths", has_gradient=True, reads_rows=False),
+            "weights": Part("weights", has_gradient=True, reads_rows=False, default=False),
+        },
+        searching=_SEARCHING,
+        told=("groups", "horizon"),
+        granule_params=("n_centers", "scale"),
+        objective=Objective(
+            "training loss",
+            "the mean squared error on the training rows, plus the ridge penalty under every "
+            "learner but auto",
+        ),
+        page=f"{_HERE}.views.explain",
+        plain_state=True,
+    )
+
+
+RBFN = _family("rbfn", "RBFN", "the radial basis function network", RBFNParams)
+HEN = _family("hen", "HEN", "the Hanman entropy network", HENParams)
+DECLARED = (RBFN, HEN)

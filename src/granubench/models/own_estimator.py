@@ -1,0 +1,66 @@
+"""A user's own estimator, as a family."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from granubench.core import own_code
+from granubench.core.errors import UserError
+from granubench.core.strict import check_arguments
+from granubench.models.contract import Family, Params
+from granubench.models.learner import Training
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnEstimator(Family):
+    @classmethod
+    def at(cls, path: str) -> "OwnEstimator":
+        estimators = dict.fromkeys(("classification", "regression"), path)
+        return cls(name=path.rpartition(".")[2], text=f"the estimator {path}", estimators=estimators)
+
+    def checked(self, params: Params, task: str, training: Training) -> Params:
+        factory = own_code.resolve(self.estimators[task])
+        check_arguments(factory, {key: None for key in params if "__" not in key}, "parameter")
+        if isinstance(factory, type) and not (hasattr(factory, "fit") and hasattr(factory, "predict")):
+            raise UserError(f"{self.estimators[task]} needs the methods fit and predict")
+        return params
+
+    def settled(self, params: Params, task: str, training: Training) -> Params:
+        return params
+
+    def build(self, params: Params, task: str, learner: Any, random_state: int) -> Any:
+        params = with_number_keys(params)
+        nested = {key: params.pop(key) for key in list(params) if "__" in key}
+        factory = own_code.resolve(self.estimators[task])
+        if "random_state" in inspect.signature(factory).parameters:
+            params["random_state"] = random_state
+        estimator = factory(**params)
+        if nested:
+            estimator.set_params(**nested)
+        return seeded(estimator, random_state)
+
+    @property
+    def wraps_class(self) -> bool:
+        return True
+
+
+def with_number_keys(params: Params) -> Params:
+    """A plan is JSON, which makes text of the keys in `class_weight: {0: 2}`."""
+    return {
+        name: {int(key) if str(key).isdecimal() else key: item for key, item in value.items()}
+        if isinstance(value, dict)
+        else value
+        for name, value in params.items()
+    }
+
+
+def seeded(estimator: Any, random_state: int) -> Any:
+    if hasattr(estimator, "get_params"):
+        keys = [key for key in estimator.get_params(deep=True) if key.rpartition("__")[2] == "random_state"]
+        # Members of an ensemble must not all be given the same stream.
+        estimator.set_params(
+            **{key: (random_state + i) % 2**31 for i, key in enumerate(sorted(keys, key=len))}
+        )
+    elif hasattr(estimator, "random_state"):
+        estimator.random_state = random_state
+    return estimator

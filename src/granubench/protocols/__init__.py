@@ -1,0 +1,1 @@
+"""How rows are split, one file for each protocol. `contract.Protocol` says what one declares."""

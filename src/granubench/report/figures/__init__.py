@@ -1,0 +1,1 @@
+"""The report's figures. They draw what `stats` computed."""

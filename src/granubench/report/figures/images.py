@@ -1,0 +1,90 @@
+"""Which figures an experiment gets, and their files."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import wrap
+
+from matplotlib.text import Text
+
+from granubench.core import own_code
+from granubench.core.hashing import slug
+from granubench.drawing.panels import Drawn
+from granubench.drawing.style import figure_style, image_files
+from granubench.drawing.views import Runs
+from granubench.models.contract import FAMILIES
+from granubench.report.figures import convergence, ranks, scores
+from granubench.report.view import FAILED, View
+from granubench.stats.analysis import Analysis
+
+# Each draws nothing where it does not apply.
+_KINDS = (
+    scores.shortfalls,
+    scores.intervals,
+    ranks.critical_difference,
+    ranks.matrix,
+    scores.heat_map,
+    convergence.curves,
+    scores.cost,
+    scores.overfitting,
+)
+
+
+@dataclass(frozen=True)
+class Image:
+    """`files` holds the bytes by extension, and `width` is in inches."""
+
+    name: str
+    caption: str
+    width: float
+    files: dict[str, bytes]
+
+
+def images_of(analysis: Analysis, colours: dict[str, str]) -> list[Image]:
+    with figure_style():
+        return list(_images(analysis, colours)) if analysis.experiment.datasets else []
+
+
+def _images(analysis: Analysis, colours: dict[str, str]) -> Iterator[Image]:
+    view = View(analysis)
+    task = view.experiment.task
+    for kind in (*_KINDS, *map(own_code.resolve, task.figures if task else ()), _of_families):
+        for drawn in kind(view, colours):
+            figure, caveats = drawn.figure, _caveats(view, drawn)
+            if caveats:
+                # In the figure itself, which is pasted without its caption.
+                lines = [part for line in caveats for part in wrap(line, int(15 * figure.get_figwidth()))]
+                figure.suptitle("\n".join(lines), x=0.01, ha="left", color="#A33B00")
+                figure.set_figheight(figure.get_figheight() + 0.07 + 0.13 * len(lines))
+            name = f"{slug(view.experiment.name)}-{drawn.what}"
+            caption = " ".join([drawn.caption, *caveats.values()])
+            yield Image(name, caption, figure.get_figwidth(), image_files(figure))
+
+
+def _of_families(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    experiment = view.experiment
+    models = {method: experiment.design["methods"][method].get("model") for method in view.methods}
+    for model in dict.fromkeys(models.values()):
+        if not (family := FAMILIES.get(model)) or not family.figures:
+            continue
+        for dataset in experiment.datasets:
+            labels = {method: view.label(method, dataset) for method in models if models[method] == model}
+            runs = Runs(
+                dataset,
+                experiment.design["datasets"][dataset],
+                {label: view.finished(dataset, method) for method, label in labels.items()},
+                {label: colours[method] for method, label in labels.items()},
+                experiment.protocol_about.shows_test_rows,
+            )
+            yield from own_code.resolve(family.figures)(runs)
+
+
+def _caveats(view: View, drawn: Drawn) -> dict[str, str]:
+    """What a reader of the figure must know: in a few words, and as the caption says it."""
+    caveats = {}
+    if caveat := view.experiment.caveat:
+        caveats[caveat] = f"({caveat.capitalize()}.)"
+    if view.abridged and drawn.by_method:
+        caveats[view.selection] = f"Shown: {view.selection}."
+    if view.mark_meaning and any(FAILED in text.get_text() for text in drawn.figure.findobj(Text)):
+        caveats[f"{FAILED} {view.mark_meaning}"] = view.mark_key(finished_only=drawn.finished_only)
+    return caveats

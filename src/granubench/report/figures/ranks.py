@@ -1,0 +1,168 @@
+"""Figures of the tests: the critical-difference diagram and the pairwise matrix."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
+
+from granubench.drawing.panels import Drawn
+from granubench.drawing.style import ONE_COLUMN, TWO_COLUMNS, new_figure, text_size, wrapped
+from granubench.report.tables.cells import difference_text, tally_text
+from granubench.report.tables.tests import test_text
+from granubench.report.view import View
+from granubench.stats.analysis import ACROSS, SIGNIFICANT
+from granubench.stats.ranks import undivided_spans
+from granubench.stats.wording import p_number
+
+# The colour and legend of each verdict, and a sign for cells too small for numbers.
+_CELLS = {
+    "a_better": ("#92C5DE", "row is better", "+"),
+    "b_better": ("#F4A582", "row is worse", "−"),
+    "equivalent": ("#C2C2C2", "practically equivalent", "≈"),
+    "undecided": ("#F2F2F2", "undecided", ""),
+}
+_MOST_WITH_NUMBERS = 13
+
+
+def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    analysis = view.analysis
+    if (ranking := analysis.ranking) is None:
+        return
+    mean_ranks = ranking.mean_ranks[ranking.mean_ranks.index.isin(view.methods)]
+    control, count = analysis.experiment.control, len(mean_ranks)
+    first, last, spans = 1, count, ranking.spans
+    if view.abridged:
+        first, last = math.floor(mean_ranks.min()), math.floor(mean_ranks.max()) + 1
+        if control is None:
+            spans = undivided_spans(mean_ranks, lambda a, b: analysis.verdict(ACROSS, a, b) in SIGNIFICANT)
+    arrows = {"a_better": " ↑", "b_better": " ↓"}
+    labels = []
+    for method, rank in mean_ranks.items():
+        arrow = arrows.get(analysis.verdict(ACROSS, method, control or ""), "")
+        labels.append(f"{view.label(method)}{', control' if method == control else arrow} ({rank:.2f})")
+    label_width, row_height = text_size(labels)
+    width = ONE_COLUMN if label_width < 0.9 and count < 7 else TWO_COLUMNS
+    # With too few datasets one bar would join everything, which reads as a tie.
+    spans = [] if analysis.out_of_reach else spans
+    half, first_label = math.ceil(count / 2), 0.2 + 0.07 * len(spans)
+    depth = first_label + half * (row_height + 0.02)
+    figure = new_figure(width, depth + 0.7 + 0.15 * bool(analysis.experiment.caveat))
+    axes = figure.subplots()
+    ranks_per_inch = (last - first) / (width - 2 * label_width - 0.5)
+    overhang, stub = (label_width + 0.2) * ranks_per_inch, 0.1 * ranks_per_inch
+    axes.set(xlim=(first - overhang, last + overhang), ylim=(depth, -0.6))
+    axes.set_axis_off()
+    axes.plot([first, last], [0, 0], color="black", linewidth=0.8)
+    for tick in range(first, last + 1, math.ceil((0.17 if last < 100 else 0.3) * ranks_per_inch)):
+        axes.plot([tick, tick], [0, -0.04], color="black", linewidth=0.8)
+        axes.text(tick, -0.06, str(tick), ha="center", va="bottom", fontsize=7)
+    for place, (method, rank) in enumerate(mean_ranks.items()):
+        left = place < half
+        y = first_label + (place if left else count - 1 - place) * (row_height + 0.02)
+        edge = first - stub if left else last + stub
+        axes.plot([rank, rank, edge], [0, y, y], color=colours[method], linewidth=0.9)
+        x, side = (edge - stub / 3, "right") if left else (edge + stub / 3, "left")
+        axes.text(x, y, labels[place], ha=side, va="center", fontsize=7, in_layout=False)
+    for place, span in enumerate(spans):
+        axes.plot(span, [0.1 + 0.07 * place] * 2, color="black", linewidth=2.4, solid_capstyle="round")
+    caption = f"Mean rank over {len(analysis.sources)} datasets; 1 is best. "
+    if analysis.out_of_reach:
+        axes.text(
+            (first + last) / 2, -0.3, "mean rank (too few datasets for a test)", ha="center", in_layout=False
+        )
+        caption += analysis.out_of_reach
+    elif control is not None:
+        axes.text(
+            (first + last) / 2,
+            -0.3,
+            "mean rank (↑ better, ↓ worse than the control)",
+            ha="center",
+            in_layout=False,
+        )
+        caption += f"↑, ↓: significantly better, worse than {control} (Wilcoxon with Holm)."
+    elif view.abridged:
+        axes.text((first + last) / 2, -0.3, "mean rank among all methods", ha="center", in_layout=False)
+        caption += (
+            "No two of the methods shown under one bar differ significantly (Wilcoxon, with Holm over the "
+            "pairs of all methods). Methods with no bar in common need not differ: see the matrix."
+        )
+    else:
+        axes.plot([1, 1 + ranking.nemenyi], [-0.3, -0.3], "|-", color="0.45", linewidth=0.8)
+        axes.text(
+            1,
+            -0.38,
+            f"Nemenyi CD {ranking.nemenyi:.2f} (view only)",
+            color="0.35",
+            fontsize=7,
+            in_layout=False,
+        )
+        caption += (
+            "No two methods under one bar differ significantly (Wilcoxon with Holm). Methods with no bar in "
+            "common need not differ: the matrix has every pair. Nemenyi's distance decides nothing here, "
+            "since it depends on which other methods are present."
+        )
+    yield Drawn("ranks", figure, caption)
+
+
+def matrix(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    analysis = view.analysis
+    experiment, scope = analysis.experiment, analysis.scope
+    if not any(row["verdict"] != "untested" for row in analysis.comparisons if row["dataset"] == scope):
+        return
+    order = list(analysis.ranking.mean_ranks.index) if analysis.ranking else view.methods
+    order = [method for method in order if method in view.methods]
+    rows = [method for method in order if method != experiment.control]
+    columns = order if experiment.control is None else [experiment.control]
+    numbers = len(columns) <= _MOST_WITH_NUMBERS
+    # Where names have no room above the columns, the columns take the rows' numbers.
+    numbered = not numbers or (len(columns) > 1 and max(map(len, columns)) > 9)
+    # A wall of p = 1 would read as a tie, where the datasets are only too few.
+    out_of_reach = scope == ACROSS and analysis.out_of_reach
+    labels = [view.label(method) + f" ({place})" * numbered for place, method in enumerate(rows, start=1)]
+    label_width, row_height = text_size(labels)
+    width = ONE_COLUMN if label_width + 0.55 * len(columns) < ONE_COLUMN - 0.2 else TWO_COLUMNS
+    figure = new_figure(width, len(rows) * (0.29 if numbers else max(0.2, row_height)) + 0.8)
+    axes = figure.subplots()
+    codes = np.full((len(rows), len(columns)), np.nan)
+    for y, x in np.ndindex(codes.shape):
+        if (test := analysis.pair(scope, rows[y], columns[x])) is None:
+            continue
+        verdict = test["verdict"] if test["verdict"] in _CELLS else "undecided"
+        codes[y, x] = list(_CELLS).index(verdict)
+        below = tally_text(test) if out_of_reach else p_number(test["p_adjusted"])
+        text = f"{difference_text(experiment, test)}\n{below}"
+        weight = "bold" if verdict.endswith("better") else "normal"
+        size = 5.5 if numbers and len(columns) > 8 else 6.5
+        if text := text if numbers else _CELLS[verdict][2]:
+            axes.text(x, y, text, ha="center", va="center", fontsize=size, fontweight=weight, in_layout=False)
+    shades = ListedColormap([colour for colour, _, _ in _CELLS.values()])
+    edges = [np.arange(count + 1) - 0.5 for count in codes.shape[::-1]]
+    axes.pcolormesh(
+        *edges, codes, cmap=shades, vmin=-0.5, vmax=len(_CELLS) - 0.5, edgecolors="white", linewidth=0.6
+    )
+    axes.set_yticks(range(len(rows)), labels)
+    axes.set_xticks(
+        range(len(columns)),
+        [f"({x + 1})" if numbered else wrapped(m, 22) + view.mark(m) for x, m in enumerate(columns)],
+    )
+    axes.invert_yaxis()
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.tick_params(axis="x", labelsize=7 if numbers else 5.5)
+    axes.spines[:].set_visible(False)
+    key = [
+        Patch(
+            color=colour,
+            label="too few datasets to test" if out_of_reach else label,
+        )
+        for code, (colour, label, _) in enumerate(_CELLS.values())
+        if code in codes
+    ]
+    figure.legend(handles=key, loc="outside lower center", ncols=2 if width == ONE_COLUMN else 4)
+    gap = "ratio to" if scope == ACROSS and experiment.measure.relative else "difference from"
+    cells = f"Each cell has the row's mean {gap} the column, and "
+    cells += "its wins/ties/losses. " if out_of_reach else "the adjusted p. "
+    family = sum(row["dataset"] == scope for row in analysis.comparisons)
+    whole = f" The correction covers {family:,} pairs, not only these." * view.abridged
+    yield Drawn("matrix", figure, cells * numbers + test_text(analysis) + whole)

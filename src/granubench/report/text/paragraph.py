@@ -1,0 +1,110 @@
+"""A methods paragraph for each experiment, ready to adapt, and the works that it cites."""
+
+from collections.abc import Iterable
+
+from granubench.report.text.training import training_sentences
+from granubench.stats.analysis import ACROSS, Analysis
+from granubench.stats.experiment import Experiment
+from granubench.stats.wording import few, listed, rope_text
+
+_MOST_NAMED = 30
+_WORKS = {
+    "Agresti and Min 2005": "Agresti and Min (2005). Simple improved confidence intervals for comparing "
+    "matched proportions. Statistics in Medicine 24(5), 729–740.",
+    "Forman and Scholz 2010": "Forman and Scholz (2010). Apples-to-apples in cross-validation studies: "
+    "pitfalls in classifier performance measurement. ACM SIGKDD Explorations Newsletter 12(1), 49–57.",
+    "Lazarus et al. 2018": "Lazarus, Lewis, Stock and Watson (2018). HAR inference: recommendations for "
+    "practice. Journal of Business and Economic Statistics 36(4), 541–559.",
+    "Benavoli et al. 2017": "Benavoli, Corani, Demšar and Zaffalon (2017). Time for a change: a tutorial for "
+    "comparing multiple classifiers through Bayesian analysis. JMLR 18(77), 1–36.",
+    "Demšar 2006": "Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7, "
+    "1–30.",
+    "Diebold and Mariano 1995": "Diebold and Mariano (1995). Comparing predictive accuracy. Journal of "
+    "Business and Economic Statistics 13(3), 253–263.",
+    "Holm 1979": "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
+    "of Statistics 6(2), 65–70.",
+    "Nadeau and Bengio 2003": "Nadeau and Bengio (2003). Inference for the generalization error. Machine "
+    "Learning 52, 239–281.",
+}
+
+
+def methods_paragraph(analysis: Analysis, versions: dict[str, str]) -> str:
+    experiment = analysis.experiment
+    if not experiment.datasets:
+        return ""
+    sentences = [*_design(experiment), *training_sentences(experiment, versions)]
+    if analysis.tested:
+        sentences += _statistics(analysis)
+    return " ".join(sentences)
+
+
+def works_cited(paragraphs: Iterable[tuple[Experiment, str]]) -> list[str]:
+    cited: dict[str, str] = {}
+    for experiment, paragraph in paragraphs:
+        works = _WORKS | experiment.protocol_about.works
+        for method in experiment.methods:
+            works |= experiment.described(method).works
+        cited |= {citation: work for citation, work in works.items() if citation in paragraph}
+    return [cited[citation] for citation in sorted(cited)]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _design(experiment: Experiment) -> list[str]:
+    named = f" ({', '.join(experiment.datasets)})" * (len(experiment.datasets) <= _MOST_NAMED)
+    sentences = [
+        f"We scored {_counted(len(experiment.methods), 'method')} by {experiment.measure.label} on "
+        f"{_counted(len(experiment.datasets), 'dataset')}{named}."
+    ]
+    if failed := [name for name in experiment.design["methods"] if name not in experiment.methods]:
+        sentences.append(
+            f"No fit of {listed(failed)} succeeded, so we left {'them' if failed[1:] else 'it'} out."
+        )
+    if experiment.protocol_about.sampling != "none":
+        protocol = experiment.design["protocol"]
+        settings = ", ".join(
+            f"{key} {value}" for key, value in protocol.items() if key != "kind" and value is not None
+        )
+        sentences.append(
+            f"The protocol was {experiment.protocol_about.text or experiment.protocol}"
+            f"{f' ({settings})' if settings else ''}, run with "
+            f"{_counted(experiment.design['seeds'], 'seed')}. Methods were paired on the same splits."
+        )
+    return sentences
+
+
+def _statistics(analysis: Analysis) -> list[str]:
+    experiment = analysis.experiment
+    tested = dict.fromkeys(row["dataset"] for row in analysis.comparisons if row["test"] != "none")
+    samples = {name: experiment.sample(name) for name in tested if name != ACROSS}
+    sentences = []
+    for text in dict.fromkeys(sample.test_text for sample in samples.values()):
+        names = [name for name, sample in samples.items() if sample.test_text == text]
+        where = "each dataset" if names == experiment.datasets else few(names)
+        sentences.append(
+            f"On {where} we compared methods by {text}, and by its Bayesian counterpart "
+            "(Benavoli et al. 2017)."
+        )
+        sentences += dict.fromkeys(remark for name in names for remark in samples[name].remarks())
+    if analysis.out_of_reach:
+        sentences.append("The datasets were too few for a significant difference across them.")
+    elif analysis.ranking:
+        related = len(analysis.sources) < len(experiment.datasets)
+        sentences.append(
+            f"Across datasets we took one {'log ' * experiment.measure.relative}mean score for each method "
+            f"and dataset{', counting those that share rows or a source as one' * related}, and used the "
+            f"Friedman test ({analysis.ranking.friedman.how} p), two-sided Wilcoxon signed-rank tests with "
+            "zeros dropped (Demšar 2006), and the Bayesian signed-rank test (Benavoli et al. 2017)."
+        )
+    if tested:
+        control = experiment.control
+        family = "over all pairs" if control is None else f"over the comparisons with {control}"
+        sentences.append(
+            f"The p-values were adjusted {family} (Holm 1979) and judged at α = {experiment.alpha:g}. The "
+            f"region of practical equivalence was ± {rope_text(experiment)}."
+        )
+    if (analysis.summary["failed"] & analysis.summary["mean"].notna()).any():
+        sentences.append("A fit that failed was scored as the trivial predictor.")
+    return sentences

@@ -1,0 +1,12 @@
+"""Give each row one of several classes."""
+
+from granubench.tasks.contract import Task
+
+DECLARED = (
+    Task(
+        "classification",
+        default_metric="accuracy",
+        training_metric="accuracy",
+        figures=("granubench.report.figures.predictions.confusions",),
+    ),
+)

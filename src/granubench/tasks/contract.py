@@ -1,0 +1,86 @@
+"""What a kind of task declares."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from granubench.core.dataset import Dataset
+from granubench.core.fits import Fit
+from granubench.core.registry import Registry, instance_of
+from granubench.core.split import Split
+from granubench.metrics.contract import METRICS, Metric, Predictions
+from granubench.metrics.held_out import fold_scores
+
+
+class Scored(NamedTuple):
+    """A fit's scores by metric. A fit that serves several writers has one of these for each `unit`."""
+
+    fit: Fit
+    unit: str
+    scores: dict[str, float]
+
+
+def score_folds(fits: Sequence[Fit], metrics: dict[str, Metric]) -> Iterator[Scored]:
+    """Each metric's formula on each fit's test rows. One that the rows cannot define is left out."""
+    for unit, together in groupby(fits, key=lambda fit: fit.unit):
+        folds = list(together)
+        columns = {name: fold_scores(metric, folds) for name, metric in metrics.items()}
+        for place, fit in enumerate(folds):
+            yield Scored(
+                fit, unit, {name: own[place] for name, own in columns.items() if not math.isnan(own[place])}
+            )
+
+
+@dataclass(frozen=True)
+class Task:
+    """What is asked of a method, and how its answer is scored. Metrics name the task that they belong to.
+
+    Attributes
+    ----------
+    fitting : the module that says what one fit is. It has `fit(method, dataset, split, protocol)` and
+        `trivial(dataset, split)`, which gives the arrays of the answer that needs no model.
+    score : from one seed's fits and the metrics by name, their scores.
+    shares_fits : one fit serves several units, and has a row of scores for each.
+    training_metric : a metric that is also taken on the training rows, as `train_<name>`.
+    figures, tables : `module.function`s that add its own to the report.
+    """
+
+    name: str
+    default_metric: str
+    fitting: str = "granubench.training.fitting"
+    score: Callable[[Sequence[Fit], dict[str, Metric]], Iterable[Scored]] = score_folds
+    shares_fits: bool = False
+    training_metric: str | None = None
+    figures: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+
+    @property
+    def fitter(self) -> Any:
+        return import_module(self.fitting)
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return {metric.name: metric for metric in METRICS.values() if metric.task == self.name}
+
+    def failed_fit(self, dataset: Dataset, split: Split, cause: str, will_retry: bool) -> Fit:
+        arrays = self.fitter.trivial(dataset, split)
+        return Fit(split.seed, split.fold, split.unit, arrays, {"will_retry": will_retry}, cause)
+
+    def scored(self, fits: Sequence[Fit], also: str) -> Iterator[Scored]:
+        """One method's fits, in all the built-in metrics and the one named, which may be a user's own."""
+        metrics = self.metrics | {also: METRICS[also]}
+        for _, own in groupby(fits, key=lambda fit: fit.seed):
+            for scored in self.score(list(own), metrics):
+                yield scored._replace(scores=scored.scores | self._on_training_rows(scored.fit))
+
+    def _on_training_rows(self, fit: Fit) -> dict[str, float]:
+        if self.training_metric is None:
+            return {}
+        rows = Predictions(fit.arrays["train_truth"], fit.arrays["train_prediction"])
+        return {f"train_{self.training_metric}": METRICS[self.training_metric].of(rows)}
+
+
+TASKS: Registry[Task] = Registry("task", "granubench.tasks", instance_of(Task))

@@ -1,0 +1,1 @@
+"""Encode, tune and fit one method on one split."""

@@ -1,0 +1,53 @@
+"""Granulate each training fold once for all the learners that share it, and store the splits."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from granubench.core.dataset import Dataset
+from granubench.core.files import read_archive, write_archive
+from granubench.core.split import Split
+from granubench.models.method import Method
+from granubench.training.encoding import Encoder
+
+
+def granulate(method: Method, dataset: Dataset, splits: list[Split]) -> None:
+    """Give each split the granules of its training rows."""
+    # The first call's time includes imports, so it is not the one that counts.
+    for split in [splits[0], *splits]:
+        # Rows that cannot be granulated fail again in the fit, which records why.
+        with suppress(ValueError):
+            _granulate(method, dataset, split)
+
+
+def _granulate(method: Method, dataset: Dataset, split: Split) -> None:
+    X = Encoder.fit(dataset, split.train).transform(dataset.X[split.train])
+    y = dataset.y[split.train]
+    if dataset.classes:
+        y = np.unique(y, return_inverse=True)[1]
+    estimator = method.build(dataset.task, split.random_state)
+    start = time.process_time()
+    split.granules = estimator.granulate(X, y)
+    split.granulation_seconds = time.process_time() - start
+
+
+def write_folds(path: Path, splits: list[Split]) -> None:
+    header = []
+    arrays: dict[str, np.ndarray] = {}
+    for i, split in enumerate(splits):
+        entry: dict[str, Any] = dict(vars(split), granules=list(split.granules))
+        arrays |= {f"{i}/{side}": entry.pop(side).astype(np.int32) for side in ("train", "test")}
+        arrays |= {f"{i}/granules/{name}": array for name, array in split.granules.items()}
+        header.append(entry)
+    write_archive(path, header, arrays)
+
+
+def read_folds(path: Path) -> list[Split]:
+    header, arrays = read_archive(path)
+    for i, entry in enumerate(header):
+        entry["granules"] = {name: arrays[f"{i}/granules/{name}"] for name in entry["granules"]}
+        entry |= {side: arrays[f"{i}/{side}"] for side in ("train", "test")}
+    return [Split(**entry) for entry in header]

@@ -1,0 +1,135 @@
+"""A method trained on some rows: its encoding, its tuning and its estimator."""
+
+import pkgutil
+import random
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from granubench.core.dataset import Dataset
+from granubench.core.split import Split
+from granubench.models.method import Method
+from granubench.models.probabilities import NEAR_CERTAIN, unsaturated
+from granubench.training.encoding import Encoder
+
+# By name, so that an edit to tuning or to a metric reruns only the methods that are tuned.
+_TUNE = "granubench.training.tuning.tune"
+
+
+@dataclass
+class Predictor:
+    """`seen` lists the classes that were in training; the estimator knows them as 0, 1, 2…"""
+
+    estimator: Any
+    encoder: Encoder
+    seen: np.ndarray | None
+    chosen: dict[str, Any]
+    evaluations: int
+    unconverged: bool = False
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        predicted = np.asarray(self.estimator.predict(inputs), dtype=np.float64)
+        if predicted.shape not in ((len(inputs),), (len(inputs), 1)):
+            raise ValueError(f"predict returned shape {predicted.shape} for {len(inputs)} rows")
+        if not np.isfinite(predicted).all():
+            raise FloatingPointError("predict returned NaN or infinity")
+        if self.seen is None:
+            return predicted.ravel()
+        if not np.isin(predicted, np.arange(len(self.seen))).all():
+            raise ValueError("predict returned values that are not among the training labels")
+        return self.seen[predicted.ravel().astype(int)]
+
+    def scores(self, inputs: np.ndarray, n_classes: int) -> np.ndarray:
+        """Shape (rows, all classes), higher for a likelier class."""
+        assert self.seen is not None
+        margins = hasattr(self.estimator, "decision_function")
+        # A margin ranks two classes' rows without saturating; probabilities compare better among more.
+        if hasattr(self.estimator, "predict_proba") and not (margins and len(self.seen) == 2):
+            own = self._probabilities(inputs)
+        elif margins:
+            own = np.asarray(self.estimator.decision_function(inputs))
+            own = np.column_stack([-own, own]) if own.ndim == 1 else own
+        else:
+            own = (self.predict(inputs)[:, None] == self.seen).astype(float)
+        if np.isnan(own).any():
+            raise FloatingPointError("the class scores have NaN in them")
+        scores = np.full((len(inputs), n_classes), min(own.min(), 0.0))
+        scores[:, self.seen] = own
+        return scores
+
+    def _probabilities(self, inputs: np.ndarray) -> np.ndarray:
+        probabilities = np.asarray(self.estimator.predict_proba(inputs), dtype=np.float64)
+        if not 0 <= probabilities.min() < NEAR_CERTAIN:
+            return probabilities
+        with np.errstate(divide="ignore"):
+            has_logs = hasattr(self.estimator, "predict_log_proba")
+            logs = self.estimator.predict_log_proba(inputs) if has_logs else np.log(probabilities)
+        return unsaturated(probabilities, np.asarray(logs, dtype=np.float64))
+
+
+def inputs_of(method: Method, dataset: Dataset, encoder: Encoder, rows: np.ndarray) -> np.ndarray:
+    if reads := method.family.reads:
+        return dataset.annotations[reads][rows, None]
+    return encoder.transform(dataset.X[rows])
+
+
+def dependence(dataset: Dataset, rows: np.ndarray) -> dict[str, Any]:
+    """What ties these rows together, as every family's `fit` takes it: `horizon`, `groups` or nothing."""
+    if dataset.series:
+        return {"horizon": dataset.series["horizon"]}
+    groups = dataset.annotations.get("writer" if "author" in dataset.annotations else "group")
+    return {} if groups is None else {"groups": groups[rows]}
+
+
+def train(method: Method, dataset: Dataset, split: Split, shows_test_rows: bool = False) -> Predictor:
+    """Tune and fit on the split's training rows. It sees no other row, unless `shows_test_rows`."""
+    encoder = Encoder.fit(dataset, split.train)
+    chosen, inner_evaluations = {key: values[0] for key, values in method.tune.items()}, 0
+    if method.tuned_by:
+        tune = pkgutil.resolve_name(_TUNE)
+        chosen, inner_evaluations = tune(method, dataset, split, len(encoder.columns))
+    extras: dict[str, Any] = {"granules": split.granules} if split.granules else {}
+    if shows_test_rows and "validation" in method.family.told:
+        held, truth = split.test, dataset.y[split.test]
+        if dataset.classes:
+            seen = np.unique(dataset.y[split.train])
+            held = held[np.isin(truth, seen)]
+            truth = np.searchsorted(seen, dataset.y[held])
+        extras["validation"] = (inputs_of(method, dataset, encoder, held), truth)
+    predictor = fit_predictor(method, dataset, encoder, split.train, split.random_state, chosen, extras)
+    predictor.evaluations += inner_evaluations
+    return predictor
+
+
+def fit_predictor(
+    method: Method,
+    dataset: Dataset,
+    encoder: Encoder,
+    rows: np.ndarray,
+    random_state: int,
+    tuned: dict[str, Any],
+    extras: dict[str, Any],
+) -> Predictor:
+    # For users' code that draws from the global generators.
+    random.seed(random_state)
+    np.random.seed(random_state)  # noqa: NPY002
+    seen, y = None, dataset.y[rows]
+    if dataset.classes:
+        seen, y = np.unique(y, return_inverse=True)
+    estimator = method.build(dataset.task, random_state, tuned)
+    extras = extras | {
+        key: tie for key, tie in dependence(dataset, rows).items() if key in method.family.told
+    }
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default")
+        estimator.fit(inputs_of(method, dataset, encoder, rows), y, **extras)
+    for warning in caught:
+        if method.estimator or "sklearn" not in Path(warning.filename).parts:
+            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
+    # By name, since other libraries than scikit-learn have a class of their own.
+    kinds = {kind.__name__ for warning in caught for kind in warning.category.__mro__}
+    evaluations = int(getattr(estimator, "n_evaluations_", 0))
+    return Predictor(estimator, encoder, seen, tuned, evaluations, "ConvergenceWarning" in kinds)

@@ -1,0 +1,113 @@
+"""Choose a method's parameters by inner validation, scored by the experiment's metric."""
+
+import itertools
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from granubench.core.dataset import Dataset
+from granubench.core.split import Rows, Split, dealt, rolling, shuffled_ranks, usable
+from granubench.metrics.contract import METRICS, Predictions
+from granubench.models.axis import Axis, has_choice
+from granubench.models.method import INNER_FOLDS, Method
+from granubench.training.encoding import Encoder
+from granubench.training.predictor import dependence, fit_predictor, inputs_of
+
+# For each axis, a position in its values. The values before them have negative positions.
+Point = tuple[int, ...]
+
+
+def tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tuple[dict[str, Any], int]:
+    """The best values, and the evaluations that finding them took."""
+    rows, rng = split.train, np.random.default_rng(split.random_state)
+    grid = {key: axis.sized(len(rows), n_features) for key, axis in method.grid(dataset.task).items()}
+    if not has_choice(grid):
+        return {key: axis.values[0] for key, axis in grid.items()}, 0
+    if (most := method.most_tuning_rows) and len(rows) > most:
+        rows = rows[-most:] if dataset.series else np.sort(rng.choice(rows, most, replace=False))
+    folds = [
+        (rows[fit], rows[held], Encoder.fit(dataset, rows[fit]))
+        for fit, held in inner_splits(dataset, rows, INNER_FOLDS, rng)
+        if np.ptp(dataset.y[rows[fit]]) > 0
+    ]
+    evaluations = 0
+
+    def error(values: dict[str, Any]) -> float:
+        nonlocal evaluations
+        values = method.trial_params(dataset.task) | values
+        predictions, scores = [], []
+        try:
+            for fit, held, encoder in folds:
+                predictor = fit_predictor(method, dataset, encoder, fit, split.random_state, values, {})
+                evaluations += predictor.evaluations
+                inputs = inputs_of(method, dataset, encoder, held)
+                predictions.append(predictor.predict(inputs))
+                if dataset.classes:
+                    scores.append(predictor.scores(inputs, len(dataset.classes)))
+        except (ValueError, ArithmeticError):
+            # Values that do not suit these rows lose. If none suits them, the real fit says why.
+            return np.inf
+        if not folds:
+            return np.inf
+        held_rows = np.concatenate([held for _, held, _ in folds])
+        pooled = np.concatenate(predictions), np.concatenate(scores) if scores else None
+        return pooled_error(str(method.tuned_by), dataset, held_rows, *pooled)
+
+    return search(grid, error), evaluations
+
+
+def search(grid: dict[str, Axis], error: Callable[[dict[str, Any]], float]) -> dict[str, Any]:
+    """The values of least error, the earliest tried in a tie.
+
+    Where the winner lies on an edge, the axis's next value is tried with the winner's other values. If it
+    does better, it joins the grid, and is tried with all the others too.
+    """
+    axes = list(grid.values())
+
+    def values_at(point: Point) -> dict[str, Any]:
+        return {
+            key: [*axis.before, *axis.values, *axis.after][len(axis.before) + position]
+            for (key, axis), position in zip(grid.items(), point, strict=True)
+        }
+
+    @cache
+    def error_at(point: Point) -> float:
+        return error(values_at(point))
+
+    spans = [list(range(len(axis.values))) for axis in axes]
+    best = min(itertools.product(*spans), key=error_at)
+    while True:
+        beyond = (
+            (i, (*best[:i], position, *best[i + 1 :]))
+            for i, axis in enumerate(axes)
+            for position in (best[i] - 1, best[i] + 1)
+            if position not in spans[i] and -len(axis.before) <= position < len(axis.values) + len(axis.after)
+        )
+        better = next(((i, point) for i, point in beyond if error_at(point) < error_at(best)), None)
+        if better is None:
+            return values_at(best)
+        i, point = better
+        spans[i].append(point[i])
+        best = min(point, *itertools.product(*spans), key=error_at)
+
+
+def inner_splits(dataset: Dataset, train: np.ndarray, folds: int, rng: np.random.Generator) -> list[Rows]:
+    """Folds within the training rows, as positions in `train`. They respect groups, writers and time."""
+    ties = dependence(dataset, train)
+    if "horizon" in ties:
+        return usable(rolling(len(train), len(train) // 2, folds, ties["horizon"] - 1))
+    labels = dataset.y[train] if dataset.classes else None
+    return usable(dealt(shuffled_ranks(ties.get("groups", train), labels, rng) % folds, folds))
+
+
+def pooled_error(
+    metric: str, dataset: Dataset, rows: np.ndarray, predictions: np.ndarray, scores: np.ndarray | None
+) -> float:
+    """The metric of all inner predictions together, signed so that less is better. Infinite if undefined."""
+    annotations = {name: values[rows] for name, values in dataset.annotations.items()}
+    value = METRICS[metric].of(Predictions(dataset.y[rows], predictions, scores, annotations=annotations))
+    if np.isnan(value):
+        return np.inf
+    return -value if METRICS[metric].higher_is_better else value

@@ -1,0 +1,45 @@
+"""Find the stored files that a study, as it stands now, no longer uses."""
+
+from pathlib import Path
+
+from granubench.core.errors import UserError
+from granubench.results import Results
+from granubench.store.layout import Layout
+from granubench.study.records import Plan
+
+
+def superseded(plan: Plan) -> list[Path]:
+    """Fits that neither the plan nor the last report lists, with work files and what killed jobs left."""
+    layout = plan.layout
+    used = _reported(layout)
+    used |= {path(key) for key in plan.fits for path in (layout.fits, layout.pending)}
+    used |= {path(key) for key in plan.datasets for path in (layout.dataset, layout.facts)}
+    used |= set(map(layout.folds, plan.folds))
+    stored = [*layout.results.glob("fits/*/*/seeds-*.npz"), *layout.results.rglob(".partial-*")]
+    for kind in ("datasets", "folds", "pending", "plans"):
+        stored += (path for path in (layout.work / kind).rglob("*") if path.is_file())
+    return sorted(set(stored) - used)
+
+
+def _reported(layout: Layout) -> set[Path]:
+    """The last report's fits. Only a report with no failure shows that older fits are not needed."""
+    try:
+        results = Results(layout.results)
+        has_failures = not results.failures.empty
+    except UserError as error:
+        raise UserError(f"Nothing was deleted: {error}. Run the study first.") from None
+    if has_failures:
+        raise UserError(
+            "Nothing was deleted: the last report has failures, so older fits may be the only good ones. "
+            f"Mend or remove what {layout.results / 'failures.csv'} lists, and run the study first."
+        )
+    experiments = results.provenance["experiments"].values()
+    by_method = (by_method for experiment in experiments for by_method in experiment["fits"].values())
+    return {layout.results / name for listed in by_method for files in listed.values() for name in files}
+
+
+def delete(paths: list[Path]) -> None:
+    for path in paths:
+        path.unlink(missing_ok=True)
+        if path.name.startswith("seeds-") and not any(path.parent.iterdir()):
+            path.parent.rmdir()

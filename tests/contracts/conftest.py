@@ -1,0 +1,1 @@
+from own_folder import own_folder  # noqa: F401
