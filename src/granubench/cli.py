@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from granubench.core.errors import UserError
+from granubench.core.errors import UserError, unknown
 
 if TYPE_CHECKING:
     from granubench.study.records import Design
@@ -22,6 +22,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers` or `suite`.")]
+_STARTERS = {
+    path.parent.name: path.parent for path in sorted(Path(__file__).parent.glob("starter/*/study.yaml"))
+}
 
 
 def _design(study: str) -> "Design":
@@ -72,9 +75,14 @@ def run(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Write a small working study, with an example estimator and optimiser."""
-    files = sorted(path for path in (Path(__file__).parent / "starter").iterdir() if path.is_file())
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    kind: Annotated[str, typer.Option("--for", help=f"One of: {', '.join(_STARTERS)}.")] = "study",
+) -> None:
+    """Write a working study to start from: a small one, or that of a paper on a new optimizer or model."""
+    if kind not in _STARTERS:
+        raise UserError(f"--for: {unknown('kind', kind, _STARTERS)}")
+    files = sorted(path for path in _STARTERS[kind].iterdir() if path.is_file())
     if taken := [folder / path.name for path in files if (folder / path.name).exists()]:
         raise UserError(f"{taken[0]} exists already, so nothing was written.")
     folder.mkdir(parents=True, exist_ok=True)

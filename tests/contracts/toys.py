@@ -30,7 +30,7 @@ class Line(RegressorMixin, BaseEstimator):
         self.centre_, self.spread_, self.mean_ = X.mean(axis=0), X.std(axis=0) / y.std(), y.mean()
         scaled, training = (X - self.centre_) / self.spread_, LINE.training(self.learner)
         rng = np.random.default_rng(self.random_state)
-        optimizer = optimizer_of(training.optimizer).build(X.shape[1], rng, training.settings)
+        optimizer = optimizer_of(training.optimizer).build(X.shape[1], rng, training.settings, self.budget)
 
         def losses(points):
             return (((points - 0.5) @ scaled.T + self.mean_ - y) ** 2).mean(axis=1)

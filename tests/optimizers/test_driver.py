@@ -15,7 +15,7 @@ def sphere(points):
 
 
 def run(name, objective=sphere, budget=3000, seed=0, **settings):
-    optimizer = OPTIMIZERS[name].build(3, np.random.default_rng(seed), settings)
+    optimizer = OPTIMIZERS[name].build(3, np.random.default_rng(seed), settings, budget)
     return minimize(optimizer, objective, 3, budget, lambda x: (objective(x[None])[0], 2 * (x - CENTRE)))
 
 

@@ -21,6 +21,7 @@ from granubench.training.folds import read_folds
 
 _load_dataset = cache(Dataset.load)
 Row = dict[str, Any]
+_RECORDED = ("loss", "cpu_seconds", "evaluations", *(one.name for one in METRICS.values() if one.recorded))
 
 
 def collect(plan: Plan) -> None:
@@ -146,7 +147,7 @@ def _score_rows(experiment: ExperimentDesign, name: str, fits: list[Fit]) -> Ite
     for fit, unit, metrics in TASKS[experiment.task].scored(fits, experiment.metric):
         if fit.failure:
             metrics = {"failed": 1} | {f"trivial_{metric}": value for metric, value in metrics.items()}
-        metrics |= {key: fit.info[key] for key in ("loss", "cpu_seconds", "evaluations") if key in fit.info}
+        metrics |= {key: fit.info[key] for key in _RECORDED if key in fit.info}
         sizes = {"n_train": len(fit.arrays["train_truth"]), "n_test": len(fit.arrays["test_truth"])}
         row = common | {"seed": fit.seed, "fold": fit.fold, "unit": unit} | sizes
         for metric, value in metrics.items():

@@ -35,12 +35,14 @@ class Metric:
     Attributes
     ----------
     name, label : the key in a study file and in scores.csv, and what tables call it.
-    task : the kind of task that it scores.
+    task : the kind of task that it scores. Empty for any.
     scale : a `rate` runs from 0 to 1 and is shown in per cent. An `error` is in the target's units, so only
         its ratios carry over between datasets. A `number` is shown as it is.
     formula : the score, or NaN where these rows cannot define it.
     influence : how far each row pulls the score, with a mean of zero. For a mean of per-row losses, that is
         the loss less its mean. The tests take the uncertainty that comes from the rows from it.
+    recorded : it is no score of the predictions, but a number that the fit records under this name, such as
+        its loss or its size. Tuning then uses the task's default metric.
     tuned_by : the metric that tuning uses in its place, if a method could win by this one and be useless.
     by_class : it is a mean over classes, so folds are pooled if one lacks a class.
 
@@ -60,6 +62,7 @@ class Metric:
     formula: Callable[[Predictions], float] | None = None
     influence: Callable[[Predictions], np.ndarray] | None = None
     by_class: bool = False
+    recorded: bool = False
     tuned_by: str | None = None
 
     def of(self, rows: Predictions) -> float:

@@ -71,7 +71,10 @@ class Optimizer:
             raise UserError(f"population must be a whole number of at least 1, not {population!r}")
         return dict(given)
 
-    def build(self, n_variables: int, rng: np.random.Generator, given: Mapping[str, Any], **more: Any) -> Any:
+    def build(
+        self, n_variables: int, rng: np.random.Generator, given: Mapping[str, Any], budget: int, **more: Any
+    ) -> Any:
+        """The optimiser for one search of `budget` evaluations."""
         return self.factory(n_variables, rng, **self.settled(given), **more)
 
 

@@ -54,13 +54,13 @@ def _resolve(
     task = TASKS[experiment.protocol.task or kind]
     methods = expand(experiment.methods, list(shapes.values()), task.name, f"{where}.methods")
     metric = experiment.metric or task.default_metric
-    if METRICS[metric].task != task.name:
+    if METRICS[metric].task not in ("", task.name):
         raise UserError(
             f"{where}.metric: {metric!r} is no metric of {task.name}; choose from: {', '.join(task.metrics)}"
         )
     if experiment.control and experiment.control not in methods:
         raise UserError(f"{where}.control: {unknown('method', experiment.control, methods)}")
-    tuned_by = METRICS[metric].tuned_by or metric
+    tuned_by = task.default_metric if METRICS[metric].recorded else METRICS[metric].tuned_by or metric
     return ExperimentDesign(
         **experiment.model_dump(include={"description", "control", "alpha", "rope", "seeds"}),
         task=task.name,

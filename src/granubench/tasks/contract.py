@@ -71,7 +71,7 @@ class Task:
 
     def scored(self, fits: Sequence[Fit], also: str) -> Iterator[Scored]:
         """One method's fits, in all the built-in metrics and the one named, which may be a user's own."""
-        metrics = self.metrics | {also: METRICS[also]}
+        metrics = self.metrics | ({} if METRICS[also].recorded else {also: METRICS[also]})
         for _, own in groupby(fits, key=lambda fit: fit.seed):
             for scored in self.score(list(own), metrics):
                 yield scored._replace(scores=scored.scores | self._on_training_rows(scored.fit))

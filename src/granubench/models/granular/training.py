@@ -15,7 +15,9 @@ def search(lesson: Lesson) -> Trained:
     layer, classes = lesson.plain_layer()
     objective = Objective(layer, X, targets, params.ridge, training.searches, params.budget)
     rng = np.random.default_rng(lesson.seed)
-    optimizer = optimizer_of(training.optimizer).build(objective.n_variables, rng, training.settings)
+    optimizer = optimizer_of(training.optimizer).build(
+        objective.n_variables, rng, training.settings, params.budget
+    )
     gradient = None if "centers" in training.searches else objective.with_gradient
     outcome = minimize(optimizer, objective, objective.n_variables, params.budget, gradient)
     best_layer, weights = objective.decode(outcome.best)

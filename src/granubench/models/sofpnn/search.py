@@ -66,7 +66,7 @@ def search_layer(layer: Layer, training: Training, most: float, rng: np.random.G
     given = {name: getattr(settings, name) for name in training.from_params} | dict(training.settings)
     n_variables = CHROMOSOME_BITS if declared.bits else space.n_fields
     objective = NodeObjective(layer, space, declared.bits)
-    minimize(declared.build(n_variables, rng, given, **more), objective, n_variables, budget)
+    minimize(declared.build(n_variables, rng, given, budget, **more), objective, n_variables, budget)
     return objective.outcome()
 
 
