@@ -38,13 +38,13 @@ class Section:
     settings: Table | None
 
 
-def build_report(folder: Path) -> None:
+def build_report(folder: Path, threads: int = 1) -> None:
     """Write comparisons.csv, claims.csv, tables/, figures/ and report.html from the stored results alone."""
     results = Results(folder)
-    write_outputs(results.folder, files_of(results))
+    write_outputs(results.folder, files_of(results, threads))
 
 
-def files_of(results: Results) -> dict[str, bytes]:
+def files_of(results: Results, threads: int = 1) -> dict[str, bytes]:
     analyses = [Analysis(experiment) for experiment in experiments_of(results)]
     return report_files(analyses, results.provenance, results.failures)
 

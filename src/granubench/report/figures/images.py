@@ -12,21 +12,9 @@ from granubench.drawing.panels import Drawn
 from granubench.drawing.style import figure_style, image_files
 from granubench.drawing.views import Runs
 from granubench.models.contract import FAMILIES
-from granubench.report.figures import convergence, ranks, scores
+from granubench.report.figures.kinds import KINDS
 from granubench.report.view import FAILED, View
 from granubench.stats.analysis import Analysis
-
-# Each draws nothing where it does not apply.
-_KINDS = (
-    scores.shortfalls,
-    scores.intervals,
-    ranks.critical_difference,
-    ranks.matrix,
-    scores.heat_map,
-    convergence.curves,
-    scores.cost,
-    scores.overfitting,
-)
 
 
 @dataclass(frozen=True)
@@ -47,7 +35,7 @@ def images_of(analysis: Analysis, colours: dict[str, str]) -> list[Image]:
 def _images(analysis: Analysis, colours: dict[str, str]) -> Iterator[Image]:
     view = View(analysis)
     task = view.experiment.task
-    for kind in (*_KINDS, *map(own_code.resolve, task.figures if task else ()), _of_families):
+    for kind in (*KINDS, *map(own_code.resolve, task.figures if task else ()), _of_families):
         for drawn in kind(view, colours):
             figure, caveats = drawn.figure, _caveats(view, drawn)
             if caveats:

@@ -1,0 +1,17 @@
+"""The figures that any experiment may get, in the report's order.
+
+Each is a function of `(view, colours)` that yields `Drawn` figures, and nothing where it does not apply.
+"""
+
+from granubench.report.figures import convergence, ranks, scores
+
+KINDS = (
+    scores.shortfalls,
+    scores.intervals,
+    ranks.critical_difference,
+    ranks.matrix,
+    scores.heat_map,
+    convergence.curves,
+    scores.cost,
+    scores.overfitting,
+)
