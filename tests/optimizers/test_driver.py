@@ -3,7 +3,7 @@ import pytest
 
 from granubench import OwnLoop
 from granubench.core.errors import UserError
-from granubench.optimizers.contract import OPTIMIZERS
+from granubench.optimizers.contract import OPTIMIZERS, optimizer_of
 from granubench.optimizers.driver import minimize
 
 GENERAL = [optimizer.name for optimizer in OPTIMIZERS.values() if optimizer.general]
@@ -119,3 +119,53 @@ def test_an_own_loop_that_evaluates_nothing_is_refused():
 
     with pytest.raises(UserError, match="without calling"):
         minimize(Idle(3, None), sphere, 3, 50)
+
+
+def test_only_an_argument_budget_with_no_default_is_told_the_budget():
+    def told(factory, **settings):
+        return optimizer_of(factory).build(3, None, settings, 700)
+
+    assert told(lambda n_variables, rng, budget, population=5: budget) == 700
+    assert told(lambda n_variables, rng, *, budget: budget) == 700
+    assert told(lambda n_variables, rng, budget=9: budget) == 9
+    assert told(lambda n_variables, rng, budget: budget, budget=9) == 9
+    assert told(lambda n_variables, rng, **settings: settings) == {}
+
+
+def test_an_optimiser_works_in_the_box_that_it_asks_for():
+    optimizer, seen = Proposes([[-7.0, 0.0, 2.5]]), []
+    optimizer.search_box = (-5, 5)
+    outcome = minimize(optimizer, lambda points: seen.extend(points.tolist()) or sphere(points), 3, 2)
+    assert optimizer.told.tolist() == [[-5, 0, 2.5]]
+    assert seen[0] == outcome.best.tolist() == [0, 0.5, 0.75]
+
+
+def test_a_gradient_is_in_the_units_of_the_optimisers_box():
+    class Checks(OwnLoop):
+        search_box = (-5, 5)
+
+        def run(self, function):
+            loss, gradient = function.with_gradient([1, 2, 3])
+            self.slopes = gradient[0], (function([1 + 1e-6, 2, 3]) - loss) / 1e-6
+
+    optimizer = Checks(3, None)
+    minimize(optimizer, sphere, 3, 3, lambda x: (sphere(x[None])[0], 2 * (x - CENTRE)))
+    assert optimizer.slopes == pytest.approx((0.06, 0.06), rel=1e-4)
+
+
+@pytest.mark.parametrize("box", [(1, 1), (1, -1), (0, np.inf), 5, "centred", (0, 1, 2)])
+def test_a_box_that_is_none_is_refused(box):
+    optimizer = Proposes([[0, 0, 0]])
+    optimizer.search_box = box
+    with pytest.raises(UserError, match=r"Proposes\.search_box must be"):
+        minimize(optimizer, sphere, 3, 2)
+
+
+@pytest.mark.parametrize(("budget", "restarts"), [(4, 0), (10, 0), (11, 1), (35, 3)])
+def test_restarts_are_counted(budget, restarts):
+    class Ten(OwnLoop):
+        def run(self, function):
+            function.batch(self.rng.random((10, 3)))
+
+    assert minimize(Ten(3, np.random.default_rng(0)), sphere, 3, budget).restarts == restarts
+    assert run("jaya", budget=budget).restarts is None

@@ -26,7 +26,8 @@ class Optimizer:
 
     Attributes
     ----------
-    factory : called as `factory(n_variables, rng, **settings)`. `driver` says what it must return.
+    factory : called as `factory(n_variables, rng, **settings)`. `driver` says what it must return. If it has
+        an argument `budget` with no default, that gets the evaluations of the search.
     text, works : how the methods paragraph names it, and each citation in that text with its reference.
     needs_gradient : it calls `with_gradient`.
     bits : it proposes only 0 and 1.
@@ -61,9 +62,15 @@ class Optimizer:
         }
         return create_model(f"{self.name} settings", __base__=Section, **fields)
 
+    @cached_property
+    def asks_for_budget(self) -> bool:
+        budget = inspect.signature(self.factory).parameters.get("budget")
+        return budget is not None and budget.default is budget.empty
+
     def settled(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The settings to build it with: checked and, if it is typed, complete."""
-        check_arguments(self.factory, dict.fromkeys(given), "setting", leading=2 + self.exhaustive)
+        keys = dict.fromkeys([*given, *["budget"] * self.asks_for_budget])
+        check_arguments(self.factory, keys, "setting", leading=2 + self.exhaustive)
         if self.typed:
             return validated(self.settings, dict(given), "settings").model_dump()
         population = given.get("population", 1)
@@ -75,7 +82,8 @@ class Optimizer:
         self, n_variables: int, rng: np.random.Generator, given: Mapping[str, Any], budget: int, **more: Any
     ) -> Any:
         """The optimiser for one search of `budget` evaluations."""
-        return self.factory(n_variables, rng, **self.settled(given), **more)
+        told = {"budget": budget} if self.asks_for_budget else {}
+        return self.factory(n_variables, rng, **told | self.settled(given), **more)
 
 
 def _adopt(found: Any) -> Optimizer | None:

@@ -1,13 +1,15 @@
 """The one driver: it spends the budget exactly, keeps NaN from winning and records the curve.
 
 An optimiser minimises over the unit box. It is built as `Optimizer(n_variables, rng, **settings)`
-and has `ask() -> (candidates, n_variables)` and `tell(candidates, losses)`.
+and has `ask() -> (candidates, n_variables)` and `tell(candidates, losses)`. One that has a `search_box`
+works in that box, which the driver maps onto the unit box.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from granubench.core.lazy import lazy_kernel
 # A loss with its gradient is charged as two evaluations.
 GRADIENT_COST = 2
 CURVE_POINTS = 120
+UNIT_BOX, CENTRED_BOX = (0.0, 1.0), (-1.0, 1.0)
 
 Objective = Callable[[np.ndarray], np.ndarray]
 Gradient = Callable[[np.ndarray], tuple[float, np.ndarray]]
@@ -24,12 +27,16 @@ Gradient = Callable[[np.ndarray], tuple[float, np.ndarray]]
 
 @dataclass(frozen=True)
 class Search:
-    """The outcome of a search. `curve` has two rows: evaluations spent, and the best loss by then."""
+    """The outcome of a search. `curve` has two rows: evaluations spent, and the best loss by then.
+
+    `best` is in the unit box. `restarts` is how often an `OwnLoop` was run again, and None for any other.
+    """
 
     best: np.ndarray
     loss: float
     evaluations: int
     curve: np.ndarray
+    restarts: int | None = None
 
 
 class BudgetSpent(BaseException):
@@ -40,11 +47,19 @@ class Evaluator:
     """The objective as an optimiser may use it. It raises `BudgetSpent` when the budget is."""
 
     def __init__(
-        self, objective: Objective, gradient: Gradient | None, n_variables: int, budget: int, owner: str
+        self,
+        objective: Objective,
+        gradient: Gradient | None,
+        n_variables: int,
+        budget: int,
+        owner: str,
+        box: tuple[float, float] = UNIT_BOX,
     ) -> None:
         self._objective, self._gradient, self._owner = objective, gradient, owner
+        self._low, self._high = box
+        self._is_mapped, self._row_shape = box != UNIT_BOX, (n_variables,)
         self.n_variables, self.budget, self.spent = n_variables, budget, 0
-        self.best, self.best_loss = np.full(n_variables, 0.5), np.inf
+        self.best, self.best_loss = np.full(n_variables, sum(box) / 2), np.inf
         self.improvements: list[tuple[int, float]] = []
 
     def __call__(self, point: Any) -> float:
@@ -53,13 +68,15 @@ class Evaluator:
 
     def batch(self, proposals: Any) -> tuple[np.ndarray, np.ndarray]:
         """The proposals, clipped to the box, and their losses."""
-        candidates = self._admit(proposals)
-        left = self.budget - self.spent
-        if left == 0:
-            raise BudgetSpent
-        scored = candidates if len(candidates) <= left else candidates[:left]
-        losses = np.array(self._objective(scored), dtype=np.float64)
-        self._record(scored, losses)
+        scored = candidates = self._admit(proposals)
+        if (left := self.budget - self.spent) < len(candidates):
+            if left == 0:
+                raise BudgetSpent
+            scored = candidates[:left]
+        losses = np.array(self._objective(self.in_unit_box(scored) if self._is_mapped else scored), float)
+        if _rule_out_nan(losses) < self.best_loss:
+            self._note_gains(scored, losses)
+        self.spent += len(losses)
         if scored is not candidates:
             raise BudgetSpent
         return candidates, losses
@@ -72,35 +89,43 @@ class Evaluator:
             self(point)
             raise BudgetSpent
         candidates = self._admit([point])
-        loss, gradient = self._gradient(candidates[0])
+        loss, gradient = self._gradient(self.in_unit_box(candidates[0]) if self._is_mapped else candidates[0])
         losses = np.array([loss])
         self.spent += GRADIENT_COST - 1
-        self._record(candidates, losses)
-        return float(losses[0]), gradient
+        if _rule_out_nan(losses) < self.best_loss:
+            self._note_gains(candidates, losses)
+        self.spent += 1
+        return float(losses[0]), gradient / (self._high - self._low) if self._is_mapped else gradient
+
+    def in_unit_box(self, points: np.ndarray) -> np.ndarray:
+        return (points - self._low) / (self._high - self._low)
 
     def _admit(self, proposals: Any) -> np.ndarray:
         try:
-            candidates = np.array(proposals, dtype=np.float64, order="C")
+            candidates = np.array(proposals, float, order="C")
         except (TypeError, ValueError):
             raise UserError(f"{self._owner} proposed something that is not an array of numbers") from None
+        if candidates.shape[1:] != self._row_shape or not _clip_to_box(candidates, self._low, self._high):
+            self._refuse(candidates)
+        return candidates
+
+    def _refuse(self, candidates: np.ndarray) -> NoReturn:
         if candidates.size == 0:
             raise UserError(f"{self._owner} proposed no candidates")
-        if candidates.ndim != 2 or candidates.shape[1] != self.n_variables:
+        if candidates.shape[1:] != self._row_shape:
             raise UserError(
                 f"{self._owner} proposed an array of shape {candidates.shape}; "
                 f"it must be (candidates, {self.n_variables})"
             )
-        if not _clip_to_box(candidates):
-            raise UserError(f"{self._owner} proposed a candidate with NaN in it")
-        return candidates
+        raise UserError(f"{self._owner} proposed a candidate with NaN in it")
 
-    def _record(self, candidates: np.ndarray, losses: np.ndarray) -> None:
-        if _rule_out_nan(losses) < self.best_loss:
-            for index in np.flatnonzero(losses < self.best_loss).tolist():
-                if losses[index] < self.best_loss:
-                    self.best, self.best_loss = candidates[index].copy(), float(losses[index])
-                    self.improvements.append((self.spent + index + 1, self.best_loss))
-        self.spent += len(losses)
+    def _note_gains(self, candidates: np.ndarray, losses: np.ndarray) -> None:
+        least, first = self.best_loss, self.spent + 1
+        for evaluation, loss in enumerate(losses.tolist(), first):
+            if loss < least:
+                least = loss
+                self.improvements.append((evaluation, loss))
+        self.best, self.best_loss = candidates[self.improvements[-1][0] - first].copy(), least
 
 
 class OwnLoop:
@@ -113,8 +138,19 @@ class OwnLoop:
         self.n_variables, self.rng = n_variables, rng
 
     def run(self, function: Evaluator) -> None:
-        """Minimise `function(point)` over the unit box."""
+        """Minimise `function(point)` over the unit box, or its `search_box`."""
         raise NotImplementedError
+
+
+def box_of(optimizer: Any) -> tuple[float, float]:
+    """The interval in which an optimiser, or its class, wants each variable."""
+    box = getattr(optimizer, "search_box", UNIT_BOX)
+    with suppress(TypeError, ValueError):
+        low, high = map(float, box)
+        if 0 < high - low < math.inf:
+            return low, high
+    name = getattr(optimizer, "__name__", type(optimizer).__name__)
+    raise UserError(f"{name}.search_box must be a lower and an upper bound, such as (-1, 1), not {box!r}")
 
 
 def minimize(
@@ -122,19 +158,24 @@ def minimize(
 ) -> Search:
     """Let `optimizer` spend exactly `budget` evaluations of `objective`, which scores a batch of rows."""
     name = type(optimizer).__name__
-    evaluator = Evaluator(objective, gradient, n_variables, budget, name)
-    own_loop = isinstance(optimizer, OwnLoop)
+    evaluator = Evaluator(objective, gradient, n_variables, budget, name, box_of(optimizer))
+    restarts = None
     with suppress(BudgetSpent):
-        while (before := evaluator.spent) < budget:
-            if own_loop:
+        if isinstance(optimizer, OwnLoop):
+            restarts = -1
+            while (before := evaluator.spent) < budget:
+                restarts += 1
                 optimizer.run(evaluator)
                 if evaluator.spent == before:
                     raise UserError(f"{name}.run returned without calling the function")
-            else:
-                optimizer.tell(*evaluator.batch(optimizer.ask()))
+        else:
+            while evaluator.spent < budget:
+                candidates, losses = evaluator.batch(optimizer.ask())
+                optimizer.tell(candidates, losses)
     if not evaluator.improvements:
         raise FloatingPointError(f"the objective was NaN or infinite at all {budget} candidates")
-    return Search(evaluator.best, evaluator.best_loss, evaluator.spent, _curve(evaluator))
+    best = evaluator.in_unit_box(evaluator.best)
+    return Search(best, evaluator.best_loss, evaluator.spent, _curve(evaluator), restarts)
 
 
 def _curve(evaluator: Evaluator) -> np.ndarray:
@@ -146,14 +187,14 @@ def _curve(evaluator: Evaluator) -> np.ndarray:
 
 
 @lazy_kernel
-def _clip_to_box(candidates: np.ndarray) -> bool:
-    """Clip in place, and say whether all were numbers."""
+def _clip_to_box(candidates: np.ndarray, low: float, high: float) -> bool:
+    """Clip in place, and say whether there were any values and all were numbers."""
     values = candidates.ravel()
     has_nan = False
     for i in range(values.size):
         has_nan |= np.isnan(values[i])
-        values[i] = min(max(values[i], 0.0), 1.0)
-    return not has_nan
+        values[i] = min(max(values[i], low), high)
+    return values.size > 0 and not has_nan
 
 
 @lazy_kernel
