@@ -1,12 +1,12 @@
 """A learner: an optimiser and the parts of a model that it searches, or a way of training with no search."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from pydantic import field_validator
 
-from granubench.core.errors import unknown
+from granubench.core.errors import UserError, unknown
 from granubench.core.strict import Section
 from granubench.optimizers.contract import OPTIMIZERS
 
@@ -15,7 +15,7 @@ class Learner(Section):
     """A learner, as a study file spells it out."""
 
     optimizer: Any
-    """A [built-in optimiser](own-method.md#built-in-optimisers), or your own `module.Class`."""
+    """A [built-in optimiser](optimizers.md#built-in-optimisers), or your own `module.Class`."""
     searches: tuple[str, ...] | None = None
     """For RBFN and HEN: any of `centers`, `widths` (the default) and `weights`. Weights that are not searched
     are solved. An SOFPNN always searches its nodes' structures."""
@@ -67,3 +67,10 @@ class Training:
     unused: tuple[str, ...] = ()
     refused: Mapping[str, str] = field(default_factory=dict)
     takes_granules: bool = True
+
+    def with_settings(self, settings: Mapping[str, Any]) -> Self:
+        if self.optimizer is None:
+            raise UserError(f"optimizer.{next(iter(settings))}: this method has no optimiser")
+        for key in settings.keys() & set(self.from_params):
+            raise UserError(f"optimizer.{key}: this learner takes the model's parameter; write {key} alone")
+        return replace(self, settings={**self.settings, **settings})

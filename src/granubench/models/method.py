@@ -1,6 +1,7 @@
 """A single method: a family, its learner and its parameters."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
 from granubench.core.strict import Record
 from granubench.models.axis import Axis
@@ -12,16 +13,23 @@ from granubench.optimizers.contract import optimizer_of
 # A family's own grid is searched on a sample of this many rows. A study's `tune` uses them all.
 MOST_TUNING_ROWS = 2000
 INNER_FOLDS = 3
+# A key of `sweep` or `tune` that starts so is a setting of the optimiser.
+SETTING = "optimizer."
 
 
 class Method(Record):
     """It has a `model` or an `estimator`. `learner` is a name, and `learner_spec` spells it out if it is not
     one of the family's. A method that has values to choose among has `tuned_by`, the metric that chooses.
 
+    `settings` go to the optimiser, on top of the learner's own. A method that a sweep made has its values in
+    `swept`, and in `sweep_of` a name that it shares with the others of that sweep.
+
     Examples
     --------
     >>> Method(model="hen", learner="jaya").training.searches
     ('widths', 'weights')
+    >>> Method(model="hen", learner="jaya").given({"optimizer.population": 5}).training.settings
+    {'population': 5}
     """
 
     model: str | None = None
@@ -31,6 +39,9 @@ class Method(Record):
     params: dict[str, Any] = {}
     tune: dict[str, list[Any]] = {}
     tuned_by: str | None = None
+    settings: dict[str, Any] = {}
+    swept: dict[str, Any] = {}
+    sweep_of: str | None = None
 
     @property
     def family(self) -> Family:
@@ -38,12 +49,21 @@ class Method(Record):
 
     @property
     def training(self) -> Training:
-        return self.family.training(self.learner_spec or self.learner)
+        return self.family.training(self._learner_as_data())
+
+    def given(self, values: Mapping[str, Any]) -> Self:
+        """With these values of a sweep or a grid."""
+        params, settings = self._split(values)
+        return self.replace(params=self.params | params, settings=self.settings | settings)
 
     def build(self, task: str, random_state: int, tuned: Params | None = None) -> Any:
-        spec = self.learner_spec
-        learner = spec.model_dump(mode="json", exclude={"name"}) if spec else self.learner
-        return self.family.build(self.params | (tuned or {}), task, learner, random_state)
+        method = self.given(tuned or {})
+        return self.family.build(method.params, task, method._learner_as_data(), random_state)
+
+    @property
+    def tunes_params(self) -> bool:
+        """Whether the study's `tune` has more in it than the optimiser's settings."""
+        return bool(self._split(self.tune)[0])
 
     def grid(self, task: str) -> dict[str, Axis]:
         """The study's `tune`, which never grows, on top of the family's own grid for what is left open."""
@@ -59,7 +79,21 @@ class Method(Record):
         return None if self.tune else MOST_TUNING_ROWS
 
     def optimizer_settings(self) -> Params:
-        """Those that do not come from the model's parameters."""
-        training = self.training
+        """Those that neither come from the model's parameters nor have values to choose among."""
+        training = self.given({key: values[0] for key, values in self.tune.items()}).training
+        varying = [key for key, values in self._split(self.tune)[1].items() if len(values) > 1]
         settings = optimizer_of(training.optimizer).settled(training.settings) if training.optimizer else {}
-        return {key: value for key, value in settings.items() if key not in training.from_params}
+        return {key: value for key, value in settings.items() if key not in (*training.from_params, *varying)}
+
+    def _split(self, values: Mapping[str, Any]) -> tuple[Params, Params]:
+        """The model's parameters, and the optimiser's settings."""
+        params = {key: value for key, value in values.items() if not key.startswith(SETTING)}
+        return params, {key.removeprefix(SETTING): values[key] for key in values if key not in params}
+
+    def _learner_as_data(self) -> Any:
+        """As an estimator's `learner` takes it."""
+        if spec := self.learner_spec:
+            return spec.model_dump(mode="json", exclude={"name"}) | {
+                "settings": spec.settings | self.settings
+            }
+        return {"named": self.learner, "settings": self.settings} if self.settings else self.learner

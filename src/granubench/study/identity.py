@@ -26,7 +26,7 @@ def fit_values(method: Method, kind: str) -> dict[str, Any]:
         "code": [*family.code(kind), training.trainer],
         "told": [family.told, family.reads, bool(family.objective)],
         "params": [
-            family.settled(method.params | tuned, kind, training) for tuned in combinations(method.tune)
+            family.settled(method.given(tuned).params, kind, training) for tuned in combinations(method.tune)
         ],
         "search": [training.optimizer, training.searches, training.from_params, method.optimizer_settings()],
         # The order of a grid settles its ties.
@@ -53,7 +53,7 @@ def fit_code(method: Method, kind: str, task: str, protocol: Protocol, folder: P
 def granule_values(method: Method, kind: str) -> dict[str, Any] | None:
     """What decides a method's granules, unless it has none or chooses them as it trains."""
     family, training = method.family, method.training
-    if family.granule_params is None or method.tune or not training.takes_granules:
+    if family.granule_params is None or method.tunes_params or not training.takes_granules:
         return None
     settled = family.settled(method.params, kind, training)
     # Families that share a module share their granules.
