@@ -92,7 +92,12 @@ class Family:
     growth: float = 1.0
 
     def training(self, learner: Any) -> Training:
-        """For a learner's name, or one that is spelled out as a `Learner` or a dict. None is no learner."""
+        """For a learner's name, or one that is spelled out as a `Learner` or a dict. None is no learner.
+
+        `{"named": NAME, "settings": {...}}` is a named learner with other settings for its optimiser.
+        """
+        if isinstance(learner, dict) and "named" in learner:
+            return self.training(learner["named"]).with_settings(learner["settings"])
         if learner is None and not self.learners:
             return Training()
         if isinstance(learner, str):

@@ -10,8 +10,8 @@ from granubench.core.dataset import Shape
 from granubench.core.errors import UserError
 from granubench.models.axis import combinations
 from granubench.models.contract import FAMILIES, Family
-from granubench.models.learner import Learner
-from granubench.models.method import Method
+from granubench.models.learner import Learner, Training
+from granubench.models.method import SETTING, Method
 from granubench.optimizers.contract import optimizer_of
 from granubench.optimizers.driver import OwnLoop
 from granubench.study.schema import MethodEntry
@@ -21,8 +21,11 @@ def expand(entries: list[MethodEntry], shapes: list[Shape], task: str, where: st
     """The methods by name, for datasets of these shapes."""
     methods: dict[str, Method] = {}
     for index, entry in enumerate(entries):
+        taken = {method.sweep_of for method in methods.values()} - {None}
         try:
             for name, method in _cross(entry):
+                if method.sweep_of in taken:
+                    method = method.replace(sweep_of=f"{method.sweep_of} ({index + 1})")
                 if name in methods:
                     raise UserError(f"two methods are called {name!r}; give one a name of its own")
                 methods[name] = _checked(method, shapes, task)
@@ -35,14 +38,25 @@ def _cross(entry: MethodEntry) -> Iterator[tuple[str, Method]]:
     _check_searches_are_used(entry)
     models: list[Any] = entry.model or [None]
     for model, swept in itertools.product(models, combinations(entry.sweep)):
-        method = Method(model=model, estimator=entry.estimator, params=entry.params | swept, tune=entry.tune)
+        method = Method(model=model, estimator=entry.estimator, params=entry.params, tune=entry.tune)
         family = method.family
         if entry.learner and not family.learners:
             raise UserError(f"{model or entry.estimator} takes no learner; list it as a method of its own")
         learners: list[Any] = entry.learner or [next(iter(family.learners), None)]
         for learner in learners:
             name, spec = _spelled_out(learner, family) if isinstance(learner, Learner) else (learner, None)
-            yield _name(entry, family.name, name, swept), method.replace(learner=name, learner_spec=spec)
+            yield _swept(entry, method.replace(learner=name, learner_spec=spec), swept)
+
+
+def _swept(entry: MethodEntry, method: Method, swept: dict[str, Any]) -> tuple[str, Method]:
+    """One combination of the entry's sweep, with its name."""
+    names = method.family.name, method.learner
+    for key in method.learner_spec.settings if method.learner_spec else ():
+        if SETTING + key in [*swept, *entry.tune]:
+            raise UserError(f"{key!r} may stand in only one of settings, sweep and tune")
+    if swept:
+        method = method.given(swept).replace(swept=swept, sweep_of=_name(entry, *names, {}))
+    return _name(entry, *names, swept), method
 
 
 def _spelled_out(learner: Learner, family: Family) -> tuple[str, Learner]:
@@ -65,8 +79,8 @@ def _check_searches_are_used(entry: MethodEntry) -> None:
 
 def _name(entry: MethodEntry, model: str, learner: str | None, swept: dict[str, Any]) -> str:
     template = entry.name or ("{model}+{learner}" if learner else "{model}")
-    fields = {"model": model, "learner": learner or "", **swept}
-    name = re.sub(r"\{(\w+)\}", lambda field: str(fields.get(field[1], field[0])), template)
+    fields = {"model": model, "learner": learner or "", **{key: key for key in entry.sweep}, **swept}
+    name = re.sub(r"\{([\w.]+)\}", lambda field: str(fields.get(field[1], field[0])), template)
     unnamed = ", ".join(f"{key}={value}" for key, value in swept.items() if f"{{{key}}}" not in template)
     return f"{name}[{unnamed}]" if unnamed else name
 
@@ -78,20 +92,23 @@ def _checked(method: Method, shapes: list[Shape], task: str) -> Method:
         raise UserError(why)
     if kind not in family.estimators:
         raise UserError(f"{family.name} has no estimator for {kind}")
-    settings = [method.params | tuned for tuned in combinations(method.tune)]
+    choices = [method.given(tuned) for tuned in combinations(method.tune)]
     try:
-        json.dumps([settings, dict(training.settings)], sort_keys=True)
+        json.dumps([[one.params, dict(one.training.settings)] for one in choices], sort_keys=True)
     except TypeError:
         raise UserError(
             "parameters must be numbers, text, lists, or mappings with keys of one type"
         ) from None
-    checked = [family.checked(params, kind, training) for params in settings]
-    if method.learner_spec:
-        _check_optimizer(method.learner_spec)
-    return method.replace(params={key: checked[0][key] for key in method.params})
+    checked = [family.checked(one.params, kind, training) for one in choices]
+    for one in choices:
+        if one.learner_spec or one.settings:
+            _check_optimizer(one.training)
+    params = {key: checked[0][key] for key in method.params}
+    values = params | {SETTING + key: value for key, value in method.optimizer_settings().items()}
+    return method.replace(params=params, swept={key: values[key] for key in method.swept})
 
 
-def _check_optimizer(learner: Learner) -> None:
+def _check_optimizer(learner: Training) -> None:
     optimizer = optimizer_of(learner.optimizer)
     optimizer.settled(learner.settings)
     factory = optimizer.factory

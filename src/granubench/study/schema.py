@@ -55,9 +55,11 @@ class MethodEntry(Section):
     params: dict[str, Any] = {}
     """The estimator's parameters. A list here is one value."""
     sweep: Grid = {}
-    """Lists of parameter values, each combination run as a method of its own."""
+    """Lists of parameter values, each combination run as a method of its own. A key such as
+    `optimizer.population` is a setting of the optimiser."""
     tune: Grid = {}
-    """Lists of parameter values, chosen among by inner validation in each training fold."""
+    """Lists of parameter values, chosen among by inner validation in each training fold. It takes the
+    keys of `sweep`."""
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

@@ -10,7 +10,7 @@ from granubench.core import own_code
 from granubench.core.files import read_json, write_json
 from granubench.core.hashing import digest
 from granubench.models.description import describe
-from granubench.models.method import INNER_FOLDS, Method
+from granubench.models.method import INNER_FOLDS, SETTING, Method
 from granubench.optimizers.contract import optimizer_of
 from granubench.store.layout import Layout
 from granubench.study.code_digest import code_of, version
@@ -26,7 +26,7 @@ def full_settings(method: Method, task: str, folder: Path, layout: Layout) -> di
     tuned = {key: axis for key, axis in grid.items() if len(axis.values) > 1}
     choices = [method.params | {key: axis.values[0] for key, axis in grid.items()}]
     choices += [choices[0] | {key: value} for key in method.tune for value in method.tune[key][1:]]
-    first, *others = (family.settled(choice, task, training) for choice in choices)
+    first, *others = (family.settled(method.given(choice).params, task, training) for choice in choices)
     # A tuned preset fills in other parameters, which are then not fixed either.
     varying = {*tuned, *(key for other in others for key in first if other.get(key) != first[key])}
     estimator = family.estimators[task]
@@ -41,6 +41,7 @@ def full_settings(method: Method, task: str, folder: Path, layout: Layout) -> di
     if training.optimizer:
         optimizer = optimizer_of(training.optimizer)
         settings = ({} if optimizer.typed else _defaults(optimizer.factory)) | method.optimizer_settings()
+        settings = {key: value for key, value in settings.items() if SETTING + key not in tuned}
         searches = [family.parts[name].text for name in training.searches]
         record |= {"optimizer": training.optimizer, "searches": searches, "optimizer_settings": settings}
     if tuned:

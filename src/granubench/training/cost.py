@@ -21,10 +21,8 @@ def fit_seconds(method: Method, dataset: Dataset, split: Split) -> float:
     axes = method.grid(dataset.task)
     size = min(n_rows, TRIAL_ROWS[0]), len(dataset.features)
     grid = combinations({key: axis.sized(*size).values for key, axis in axes.items()})
-    params, budget_factor = (
-        method.trial_params(dataset.task) | method.params | grid[len(grid) // 2],
-        1.0,
-    )
+    method = method.given(method.trial_params(dataset.task) | grid[len(grid) // 2])
+    params, budget_factor = dict(method.params), 1.0
     family, training = method.family, method.training
     if training.optimizer and (budget := family.settled(params, dataset.task, training).get("budget")):
         params["budget"] = min(budget, TRIAL_BUDGET)
