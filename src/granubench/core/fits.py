@@ -26,7 +26,8 @@ class Fit:
         For a verifier also `train_score`, and `test_<name>` and `train_<name>` for each
         of the dataset's annotations.
     info : `cpu_seconds` and `random_state`; where they apply `loss`, `evaluations`, `chosen`
-        (what tuning picked), and `unconverged` (the final fit's solver stopped short).
+        (what tuning picked), `restarts` (how often an optimiser's own loop ended early and was run again),
+        and `unconverged` (the final fit's solver stopped short).
     failure : why the fit failed, or None. A failed fit holds the trivial predictor's predictions.
     """
 

@@ -36,6 +36,8 @@ def fit(
     if method.family.objective:
         estimator = predictor.estimator
         info |= {"loss": float(estimator.loss_), "evaluations": predictor.evaluations}
+        if (restarts := getattr(estimator, "n_restarts_", None)) is not None:
+            info["restarts"] = restarts
         if estimator.curve_.size:
             arrays["curve"] = estimator.curve_
         arrays |= {f"detail_{name}": value for name, value in getattr(estimator, "details_", {}).items()}

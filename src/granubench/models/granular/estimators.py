@@ -65,6 +65,7 @@ class _GranularNetwork(BaseEstimator):
         trained: Trained = pkgutil.resolve_name(training.trainer)(lesson)
         network, loss, owners = trained.network, trained.loss, trained.granule_classes
         self.n_evaluations_, self.curve_ = trained.evaluations, trained.curve
+        self.n_restarts_ = trained.restarts
         if not np.isfinite(loss):
             raise UserError(f"the form {self.form!r} overflows on these inputs; set scale to true")
         layer = network.layer

@@ -41,6 +41,7 @@ class Trained:
     granule_classes: np.ndarray
     evaluations: int = 0
     curve: np.ndarray = field(default_factory=lambda: np.empty((2, 0)))
+    restarts: int | None = None
 
 
 def solve(lesson: Lesson) -> Trained:

@@ -22,4 +22,4 @@ def search(lesson: Lesson) -> Trained:
     outcome = minimize(optimizer, objective, objective.n_variables, params.budget, gradient)
     best_layer, weights = objective.decode(outcome.best)
     network, loss = read_out(best_layer, X, targets, params.ridge, weights)
-    return Trained(network, loss, classes, outcome.evaluations, outcome.curve)
+    return Trained(network, loss, classes, outcome.evaluations, outcome.curve, outcome.restarts)

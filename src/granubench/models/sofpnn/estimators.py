@@ -141,6 +141,7 @@ class _SOFPNN(BaseEstimator):
         growth = grow(selecting, training, rng, whole if settings.refit and validation is None else None)
         self.networks_, self.details_ = growth.networks, granules | growth.details
         self.loss_, self.n_evaluations_, self.curve_ = growth.loss, growth.evaluations, growth.curve
+        self.n_restarts_ = growth.restarts
         return self
 
     def rules(

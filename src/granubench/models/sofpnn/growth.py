@@ -20,6 +20,7 @@ class Growth:
     evaluations: int
     curve: np.ndarray
     details: dict[str, np.ndarray]
+    restarts: int | None
 
 
 class History:
@@ -30,6 +31,7 @@ class History:
         self.layer_ends = [0]
         self.distinct_nodes: list[int] = []
         self.best_loss = np.inf
+        self.restarts: int | None = None
 
     def add_leaders(self, layer: Layer, outcome: Outcome) -> None:
         """Record the nodes of a kept layer that beat all before them."""
@@ -45,6 +47,8 @@ class History:
     def end_layer(self, outcome: Outcome) -> None:
         self.layer_ends.append(self.layer_ends[-1] + outcome.evaluations)
         self.distinct_nodes.append(len(outcome.losses))
+        if outcome.restarts is not None:
+            self.restarts = (self.restarts or 0) + outcome.restarts
 
     def errors_at(self, evaluations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         when, training, selection = np.array(self.records).T
@@ -91,7 +95,9 @@ def grow(problem: Problem, training: Training, rng: np.random.Generator, refit: 
         layers = _fit_again(replace(refit, n_fit=refit.targets.shape[1]), kept)
     networks = [pruned(list(network), settings.output_nodes) for network in zip(*layers, strict=True)]
     details = history.details(settings.generations)
-    return Growth(networks, history.best_loss, history.layer_ends[-1], history.curve(), details)
+    return Growth(
+        networks, history.best_loss, history.layer_ends[-1], history.curve(), details, history.restarts
+    )
 
 
 def _fit_again(problem: Problem, kept: list[np.ndarray]) -> list[list[list[Node]]]:

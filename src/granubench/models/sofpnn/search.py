@@ -1,6 +1,6 @@
 """The search for one layer's nodes (Steps 5 to 7), by any optimiser, through the one driver."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Outcome:
     losses: np.ndarray
     met_at: np.ndarray
     evaluations: int
+    restarts: int | None = None
 
 
 class NodeObjective:
@@ -66,8 +67,8 @@ def search_layer(layer: Layer, training: Training, most: float, rng: np.random.G
     given = {name: getattr(settings, name) for name in training.from_params} | dict(training.settings)
     n_variables = CHROMOSOME_BITS if declared.bits else space.n_fields
     objective = NodeObjective(layer, space, declared.bits)
-    minimize(declared.build(n_variables, rng, given, budget, **more), objective, n_variables, budget)
-    return objective.outcome()
+    found = minimize(declared.build(n_variables, rng, given, budget, **more), objective, n_variables, budget)
+    return replace(objective.outcome(), restarts=found.restarts)
 
 
 def refuse_endless_search(n_features: int, n_targets: int, n_rows: int, settings: Settings) -> None:
