@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from granubench.core.files import read_archive, write_archive
+from granubench.core.split import Rows
 
 
 class Shape(NamedTuple):
@@ -17,6 +18,7 @@ class Shape(NamedTuple):
     features: int
     classes: int | None
     is_series: bool
+    partitions: int = 0
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Dataset:
     series : None, or `horizon` and `train_rows` (the customary split, or None) for rows in time order.
     card : what was read, for people. Plain JSON values.
     recipe : what it takes to make `X` from a new table. Plain JSON values.
+    partitions : the training rows and the test rows of each split that it was published with, if any.
+        Test rows may recur in several, and a row may be in none.
     """
 
     task: Literal["classification", "regression"]
@@ -47,12 +51,14 @@ class Dataset:
     series: dict[str, Any] | None = None
     card: dict[str, Any] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)
+    partitions: list[Rows] = field(default_factory=list)
 
     @property
     def shape(self) -> Shape:
         levels = sum(len(levels) - 1 for levels in self.categories.values())
         features = self.X.shape[1] + levels + int(np.isnan(self.X).any(axis=0).sum())
-        return Shape(self.task, len(self.X), features, len(self.classes), self.series is not None)
+        is_series = self.series is not None
+        return Shape(self.task, len(self.X), features, len(self.classes), is_series, len(self.partitions))
 
     @property
     def labels(self) -> np.ndarray | None:
@@ -67,9 +73,16 @@ class Dataset:
     def save(self, path: Path) -> None:
         header = {entry.name: getattr(self, entry.name) for entry in fields(self)}
         arrays = {"X": header.pop("X"), "y": header.pop("y"), **header.pop("annotations")}
+        header["partitions"] = len(self.partitions)
+        for number, (train, test) in enumerate(self.partitions):
+            arrays |= {f"{number}/train": train, f"{number}/test": test}
         write_archive(path, header, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Dataset":
         header, arrays = read_archive(path)
+        header["partitions"] = [
+            (arrays.pop(f"{number}/train"), arrays.pop(f"{number}/test"))
+            for number in range(header.get("partitions", 0))
+        ]
         return cls(X=arrays.pop("X"), y=arrays.pop("y"), annotations=arrays, **header)

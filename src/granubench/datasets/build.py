@@ -1,5 +1,6 @@
 """From a table and its description to a dataset, with its card and its recipe."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from scipy.sparse.csgraph import connected_components
 
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
+from granubench.core.split import Rows
+from granubench.datasets import partitions
 from granubench.datasets.columns import Roles
 from granubench.datasets.recipe import Recipe, assemble, finite
 from granubench.datasets.series import Timeline, refuse_repeated_times
@@ -18,8 +21,14 @@ from granubench.tables.table import Table
 from granubench.tables.times import read_times
 
 
-def build(table: Table, spec: TableSpec, origin: dict[str, Any], train_rows: int | None = None) -> Dataset:
-    """`origin` opens the card: where the table came from."""
+def build(
+    table: Table,
+    spec: TableSpec,
+    origin: dict[str, Any],
+    train_rows: int | None = None,
+    published: Sequence[Rows] = (),
+) -> Dataset:
+    """`origin` opens the card: where the table came from. `published` are partitions of the table's rows."""
     roles = Roles(table, spec)
     recipe = Recipe(
         columns=list(table.cells),
@@ -39,13 +48,19 @@ def build(table: Table, spec: TableSpec, origin: dict[str, Any], train_rows: int
     X, y = X[rows], target.values[rows]
 
     copies = _copies(X, y)
+    user_groups = _user_groups(table, roles.group, rows) if roles.group else None
+    partitions.check(table.source, published, len(table))
+    given = (
+        partitions.from_column(table, roles.fold, rows) if roles.fold else partitions.among(published, rows)
+    )
+    partitions.check(table.source, given, len(rows), user_groups)
     annotations, series = {}, None
     if spec.is_series:
         series = {"horizon": spec.horizon or 1, "train_rows": train_rows}
         annotations["last_known"] = timeline.last_known(target.values, spec.horizon or 1)[rows]
     else:
         ties = [copies] if spec.repeats == "together" else []
-        ties += [_user_groups(table, roles.group, rows)] if roles.group else []
+        ties += [] if user_groups is None else [user_groups]
         groups = _merged(ties, len(rows))
         if roles.group or groups.max() + 1 < len(rows):
             annotations["group"] = groups
@@ -72,16 +87,19 @@ def build(table: Table, spec: TableSpec, origin: dict[str, Any], train_rows: int
         "missing_cells": int(np.isnan(X).sum()),
         "repeated_rows": len(rows) - int(copies.max()) - 1,
         "groups": int(annotations["group"].max()) + 1 if "group" in annotations else None,
+        "partitions": partitions.described(given),
         "horizon": series and series["horizon"],
         "dropped_rows": dropped_rows,
         "dropped_columns": roles.dropped,
         "skipped_lines": table.skipped,
-        "warnings": table.warnings + ([] if spec.is_series else series_warnings(roles, rows)),
+        "warnings": table.warnings
+        + ([] if spec.is_series else series_warnings(roles, rows))
+        + partitions.warnings_on(given, copies if spec.repeats == "together" else None),
     }
     card = {key: value for key, value in card.items() if value not in (None, {}, [])}
     plan = recipe.model_dump(mode="json")
     return Dataset(
-        roles.task, X, y, features, roles.target, classes, categories, annotations, series, card, plan
+        roles.task, X, y, features, roles.target, classes, categories, annotations, series, card, plan, given
     )
 
 

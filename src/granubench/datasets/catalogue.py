@@ -43,6 +43,8 @@ class Entry(Section):
     """How to read it, in the keys of a user's own table."""
     train_rows: int | None = None
     """The customary split of a series."""
+    partitions: int = 0
+    """How many splits it was published with."""
 
     @property
     def spec(self) -> TableSpec:

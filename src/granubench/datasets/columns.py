@@ -59,11 +59,14 @@ class Roles:
 
     def __init__(self, table: Table, spec: TableSpec) -> None:
         self.table, self.spec = table, spec
-        self.target = table.find(spec.target)
+        if spec.target is None and len(table.outputs) != 1:
+            raise UserError(f"{table.source} names no single column under @outputs, so give its `target`.")
+        self.target = table.outputs[0] if spec.target is None else table.find(spec.target)
+        self.fold = None if spec.fold is None else table.find(spec.fold)
         self.group = None if spec.group is None else table.find(spec.group)
         self.time = None if spec.time is None else table.find(spec.time)
         self.dropped = {table.find(column): "listed under drop" for column in spec.drop}
-        for name, role in ((self.group, "the group"), (self.time, "the time")):
+        for name, role in ((self.group, "the group"), (self.time, "the time"), (self.fold, "the fold")):
             if name is not None:
                 self.dropped[name] = role
         if self.target in self.dropped:

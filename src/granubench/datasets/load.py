@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -10,20 +11,22 @@ import pandas as pd
 
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
-from granubench.core.hashing import sha256
 from granubench.datasets import generators
 from granubench.datasets.build import build
 from granubench.datasets.catalogue import Entry, entry_named
+from granubench.datasets.content import content_hash
 from granubench.datasets.download import fetch, unpacked
+from granubench.datasets.keel import read_partitions
 from granubench.datasets.spec import TableSpec
 from granubench.tables.table import Table, read_table
 
 
 def load_table(spec: TableSpec, path: Path) -> Dataset:
-    """Load the user's file at `path`, as `spec` describes it."""
-    table = _read(spec, path)
-    source = path.name if PurePath(spec.path).is_absolute() else spec.path
-    return build(table, spec, {"source": source, "sha256": sha256(path)})
+    """Load the user's file or partitions at `path`, as `spec` describes them."""
+    read = partial(_read, spec)
+    table, published = read_partitions(path, spec, read) if spec.partitions else (read(path), [])
+    source = path.name if PurePath(spec.location).is_absolute() else spec.location
+    return build(table, spec, {"source": source, "sha256": content_hash(path)}, published=published)
 
 
 def load_catalogued(name: str, data_dir: Path) -> Dataset:

@@ -13,10 +13,14 @@ Lag = Annotated[int, Field(ge=0, le=10_000)]
 class TableSpec(Section):
     """A table of your own. A column is given by its name, or by its position from 0 (-1 is the last)."""
 
-    path: str
-    """The file, relative to the study file."""
-    target: Column
-    """The column to predict."""
+    path: str = ""
+    """The file, relative to the study file. Required, unless you give `partitions`."""
+    target: Column | None = None
+    """The column to predict. Required, unless the files of `partitions` name it under `@outputs`."""
+    fold: Column | None = None
+    """For the protocol `given`: a column with each row's fold, or with `train` and `test`."""
+    partitions: str = ""
+    """For the protocol `given`, in place of `path`: KEEL's zip or folder of `tra` and `tst` files."""
     task: Literal["classification", "regression"] | None = None
     """By default, a declared type decides; or else text and a few whole numbers are classes."""
     drop: list[Column] = Field(default=[])
@@ -55,11 +59,23 @@ class TableSpec(Section):
 
     @model_validator(mode="after")
     def _refuse_contradictions(self) -> Self:
+        if bool(self.path) == bool(self.partitions):
+            raise ValueError("give either the key `path`, for one table, or `partitions`, for KEEL's folds")
+        if self.path and self.target is None:
+            raise ValueError("the key `target` is required")
+        if self.partitions and self.fold is not None:
+            raise ValueError("the files of `partitions` are the folds, so they take no `fold` column")
+        if self.is_series and (self.partitions or self.fold is not None):
+            raise ValueError("a series is split by time, so it takes no `fold` or `partitions`")
         if self.is_series and self.group is not None:
             raise ValueError("a series is split by time, so it takes no `group`; give each series a file")
         if self.time_format and self.time is None:
             raise ValueError("`time_format` needs `time`")
         return self
+
+    @property
+    def location(self) -> str:
+        return self.path or self.partitions
 
     @property
     def is_series(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from granubench.core.errors import UserError
@@ -83,6 +84,12 @@ class Header:
             return sorted(set(range(len(self.names))) - set(self._listed(*self.roles["output"])))
         return None
 
+    def outputs(self) -> list[int]:
+        """KEEL's `@outputs`. A misspelt one is no fault here, since a study can name its own target."""
+        with suppress(UserError):
+            return self._listed(*self.roles.get("output", (0, "")))
+        return []
+
     def _listed(self, number: int, text: str) -> list[int]:
         places = {folded(name): index for index, name in enumerate(self.names)}
         exact = {name: index for index, name in enumerate(self.names)}
@@ -134,6 +141,7 @@ def read_data(header: Header, lines: Lines) -> Grid:
         names=header.names,
         declared=dict(enumerate(header.types)),
         inputs=header.inputs(),
+        outputs=header.outputs(),
         warnings=[warning] if len(weights) > 1 else [],
     )
 

@@ -31,7 +31,8 @@ class Grid:
     Attributes
     ----------
     lines, widths : for each row, its line in the file and the number of cells written there.
-    names, declared, inputs : what a format with a schema states: names, types and features, by position.
+    names, declared, inputs, outputs : what a format with a schema states, by position: names, types,
+        features and targets.
     separator : None unless the file is delimited text.
     opens_with_comment : the first row is a comment that may be the header.
     skipped : lines that were passed over, and why.
@@ -49,6 +50,7 @@ class Grid:
     opens_with_comment: bool = False
     skipped: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    outputs: list[int] = field(default_factory=list)
 
 
 def without_blanks(rows: Iterable[tuple[int, list[str]]]) -> Iterable[tuple[int, list[str]]]:

@@ -8,6 +8,7 @@ LIMITS = {
     "columns": 20_000,
     "cells": 100_000_000,
     "categories": 1_000,
+    "folds": 1_000,
 }
 
 

@@ -39,7 +39,8 @@ class Table:
     unnamed : the columns whose name, such as "column 3", is only their position.
     repeated : names that several columns have. As in pandas, the second is called "name.1".
     declared : the types that the file states.
-    inputs : the features that the file names, or None.
+    inputs, outputs : the features that the file names, or None; and the targets that it names.
+    row_sources : each row's file, if the table was joined from several.
     categorical : the columns that the user or the file calls labels.
     skipped : lines around the table that are not rows, and why.
     blank_tail : how many empty columns followed the last one of a table with no header.
@@ -73,6 +74,8 @@ class Table:
         self.unnamed = {name for name, written in zip(names, self.written_names, strict=True) if not written}
         self.declared = {names[index]: declared for index, declared in grid.declared.items()}
         self.inputs = None if grid.inputs is None else {names[index] for index in grid.inputs}
+        self.outputs = [names[index] for index in grid.outputs]
+        self.row_sources: np.ndarray | None = None
         self.warnings = grid.warnings
         self.categorical = {name for name in self.declared if self.kind(name) == "category"}
         self.categorical |= set(map(self.find, categorical))
@@ -89,6 +92,7 @@ class Table:
         self.categorical = {renamed[name] for name in self.categorical}
         self.declared = {renamed[name]: declared for name, declared in self.declared.items()}
         self.inputs = self.inputs and {renamed[name] for name in self.inputs}
+        self.outputs = [renamed[name] for name in self.outputs]
         self.unnamed, self.repeated = set(), set()
         vars(self).pop("_by_folded_name", None)
 
@@ -141,7 +145,8 @@ class Table:
 
     def error_at(self, row: int | np.integer, name: str, problem: str) -> UserError:
         cell = str(self.cells[name][int(row)].as_py()).strip()[:60]
-        return UserError(f"{self.source}, line {self.lines[row]}, column {name!r}: {cell!r} {problem}")
+        source = self.source if self.row_sources is None else self.row_sources[row]
+        return UserError(f"{source}, line {self.lines[row]}, column {name!r}: {cell!r} {problem}")
 
     def numbers(self, name: str) -> np.ndarray:
         """A column that must be numbers, with NaN where they are missing."""

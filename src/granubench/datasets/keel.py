@@ -1,0 +1,156 @@
+"""Reads KEEL's partitions, a file of training rows and one of test rows for each fold, as one table.
+
+The files number no row, so a row is known by its cells, and equal rows are told apart by counting them.
+"""
+
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import chain, zip_longest
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from granubench.core.errors import UserError
+from granubench.core.split import Rows
+from granubench.datasets.partition_files import paired
+from granubench.datasets.spec import TableSpec
+from granubench.tables.grid import Grid, folded
+from granubench.tables.limits import check_limit
+from granubench.tables.table import Table
+
+Reader = Callable[[Path], Table]
+
+
+def read_partitions(path: Path, spec: TableSpec, read: Reader) -> tuple[Table, list[Rows]]:
+    """Each row of the zip or folder once, and the training and test rows of each fold."""
+    tables = _read_folder(path, read) if path.is_dir() else _read_zip(path, read)
+    for table in tables[1:]:
+        _refuse_other_columns(path.name, tables[0], table)
+    kinds, distinct = pd.factorize(np.concatenate([_row_hashes(table, spec) for table in tables]))
+    by_file = np.split(kinds, np.cumsum([len(table) for table in tables[:-1]]))
+    # Shape (folds, 2, kinds of row): how often each kind stands on each side of each fold.
+    counts = np.array([np.bincount(own, minlength=len(distinct)) for own in by_file])
+    counts = counts.reshape(-1, 2, len(distinct))
+    for fold in range(len(counts)):
+        if (leaked := _leaked(counts, fold)[by_file[2 * fold + 1]]).any():
+            train, test = tables[2 * fold : 2 * fold + 2]
+            raise UserError(
+                f"{path.name}: the training and test rows of fold {fold + 1} overlap. {train.source} holds "
+                f"{leaked.sum()} of the rows of {test.source}, such as line {test.lines[leaked.argmax()]}."
+            )
+    copies = counts.sum(axis=1).max(axis=0)
+    rows = np.repeat(np.unique(kinds, return_index=True)[1], copies)
+    return _joined(path.name, tables, rows, spec), _numbered(counts, copies)
+
+
+def _read_folder(folder: Path, read: Reader) -> list[Table]:
+    names = (file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
+    files = [folder / name for name in chain(*paired(folder.name, names))]
+    check_limit(folder.name, "bytes", sum(file.stat().st_size for file in files))
+    return list(map(read, files))
+
+
+def _read_zip(path: Path, read: Reader) -> list[Table]:
+    try:
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
+            names = list(chain(*paired(path.name, archive.namelist())))
+            check_limit(f"{path.name}, unpacked", "bytes", sum(archive.getinfo(n).file_size for n in names))
+            files = [Path(scratch) / PurePosixPath(name.replace("\\", "/")).name for name in names]
+            for name, file in zip(names, files, strict=True):
+                file.write_bytes(archive.read(name))
+            return list(map(read, files))
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise UserError(
+            f"{path.name} is damaged, locked or no zip ({error}). `partitions` takes KEEL's zip or folder; "
+            "for one table, give its `path` and its `fold` column."
+        ) from None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror or error}.") from None
+
+
+def _refuse_other_columns(source: str, first: Table, table: Table) -> None:
+    def columns(one: Table) -> list[str]:
+        return [
+            f"{name!r} ({one.kind(name) or 'column'}{', no input' * (name not in (one.inputs or one.cells))})"
+            for name in one.cells
+        ]
+
+    for place, (ours, theirs) in enumerate(zip_longest(columns(first), columns(table), fillvalue="nothing")):
+        if folded(ours) != folded(theirs):
+            raise UserError(
+                f"{source}: its files disagree in their columns. At position {place}, {first.source} has "
+                f"{ours} and {table.source} has {theirs}."
+            )
+
+
+def _row_hashes(table: Table, spec: TableSpec) -> np.ndarray:
+    """Equal for rows with equal values, however their numbers are written."""
+    dropped, columns = set(map(table.find, spec.drop)), {}
+    for name in (name for name in table.cells if name not in dropped):
+        if (values := table.numbers_if_numeric(name)) is not None:
+            columns[name] = values + 0.0
+        else:
+            codes, levels = table.labels(name)
+            columns[name] = np.array([*levels, ""], dtype=object)[codes]
+    if not columns:
+        raise UserError(f"{table.source}: every column is listed under drop.")
+    return pd.util.hash_pandas_object(pd.DataFrame(columns), index=False).to_numpy()
+
+
+def _leaked(counts: np.ndarray, fold: int) -> np.ndarray:
+    """The kinds of row that stand on both sides of a fold, and are not just repeated in the data."""
+    train, test = counts[fold]
+    on_both, totals = (train > 0) & (test > 0), counts.sum(axis=1)
+    # Where few training rows repeat, chance cannot put most of the test rows among them.
+    if np.count_nonzero(train) > 0.9 * train.sum() and 2 * test[on_both].sum() > test.sum():
+        return on_both
+    # A row that the data repeats is repeated in every fold.
+    return on_both & (totals[fold] > np.where(totals > 0, totals, totals.max()).min(axis=0))
+
+
+def _numbered(counts: np.ndarray, copies: np.ndarray) -> list[Rows]:
+    """Rows are numbered kind by kind. The copies of a kind take turns to be tested."""
+    kind = np.repeat(np.arange(len(copies)), copies)
+    turn = np.arange(len(kind)) - (np.cumsum(copies) - copies)[kind]
+    partitions = []
+    for train, test in counts:
+        is_tested = turn < test[kind]
+        partitions.append(
+            (np.flatnonzero(~is_tested & (turn < (test + train)[kind])), np.flatnonzero(is_tested))
+        )
+        turn = (turn - test[kind]) % copies[kind]
+    return partitions
+
+
+def _joined(source: str, tables: list[Table], rows: np.ndarray, spec: TableSpec) -> Table:
+    """These rows of the tables laid end to end. A label is declared if any of the files declares it."""
+    first, names = tables[0], list(tables[0].cells)
+    columns, declared = [], {}
+    for place, own in enumerate(zip(*(table.cells for table in tables), strict=True)):
+        parts = list(zip(tables, own, strict=True))
+        cells = (table.cells[name].cast(pa.large_string()).chunks for table, name in parts)
+        columns.append(pa.chunked_array(chain(*cells)).take(rows))
+        if own[0] in first.declared:
+            levels = dict.fromkeys(chain(*(table.declared[name].levels for table, name in parts)))
+            declared[place] = replace(first.declared[own[0]], levels=tuple(levels))
+    grid = Grid(
+        source,
+        columns,
+        lines=np.concatenate([table.lines for table in tables])[rows],
+        widths=np.full(len(rows), len(names)),
+        names=names,
+        declared=declared,
+        inputs=None if first.inputs is None else [names.index(name) for name in first.inputs],
+        outputs=[names.index(name) for name in first.outputs],
+        separator=first.separator,
+        warnings=first.warnings,
+    )
+    table = Table(grid, missing=spec.missing, decimal=spec.decimal, categorical=spec.categorical)
+    table.has_header, table.unnamed = first.has_header, first.unnamed
+    table.row_sources = np.repeat([one.source for one in tables], list(map(len, tables)))[rows]
+    return table
