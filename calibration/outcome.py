@@ -55,12 +55,14 @@ def rates(scenario: Scenario, studies: int, seed: int = 0) -> Rates:
     def column(rival: str, key: str) -> np.ndarray:
         return np.array([outcome.tests[rival][key] for outcome in outcomes])
 
-    gap = column("far", "difference").mean()
+    # The rank-sum test's difference is a median, and skewed runs would pull a mean of medians off it.
+    centre = np.median if "effect" in outcomes[0].tests["far"] else np.mean
+    gap = centre(column("far", "difference"))
     means, half_widths = np.array([outcome[1:] for outcome in outcomes]).T
     return Rates(
         np.isin(column("twin", "verdict"), ("a_better", "b_better")).mean(),
         column("near", "within_rope").mean(),
         ((column("far", "low") <= gap) & (gap <= column("far", "high"))).mean(),
-        np.nan if np.isnan(means).all() else (abs(means - means.mean()) <= half_widths).mean(),
+        np.nan if np.isnan(half_widths).all() else (abs(means - means.mean()) <= half_widths).mean(),
         (column("far", "verdict") == "a_better").mean(),
     )

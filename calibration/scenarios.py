@@ -3,6 +3,7 @@
 from calibration.across import AcrossDatasets
 from calibration.outcome import Scenario
 from calibration.rows import OnRows, linear, neighbour, noisy
+from calibration.runs import OnFolds, OnRuns
 from calibration.series import OnSeries
 from calibration.writers import OnWriters
 
@@ -83,6 +84,18 @@ SCENARIOS = [
         ("svc2004", "40 writers, noisy", "15 points", OnWriters("svc2004", 3, 40, noisy, 0.15)),
         ("svc2004", "6 writers, linear", "15 points", OnWriters("svc2004", 3, 6, linear, 0.15)),
         ("per_writer", "10 writers, noisy", "15 points", OnWriters("per_writer", 3, 10, noisy, 0.15)),
+        ("runs", "30 runs, `loss` varies by 0.2%", "loss × 1.002", OnRuns(30, 0.002, 1.002)),
+        ("runs", "200 runs, `loss` varies by 0.2%", "loss × 1.002", OnRuns(200, 0.002, 1.002)),
+        ("runs", "30 runs, skewed", "error × 10", OnRuns(30, 3, 10)),
+        ("runs", "10 runs, skewed", "error × 100", OnRuns(10, 3, 100)),
+        ("runs", "5 runs, skewed", "error × 1,000", OnRuns(5, 3, 1000)),
+        ("runs", "30 runs, skewed, half at zero", "error × 100", OnRuns(30, 3, 100, solved=0.5)),
+        ("runs", "30 runs, skewed, 90% at zero", "error × 100", OnRuns(30, 3, 100, solved=0.9)),
+        ("runs", "100 runs, skewed, 95% at zero", "error × 10", OnRuns(100, 3, 10, solved=0.95)),
+        ("runs", "30 runs, a few tied levels", "error × 2", OnRuns(30, 0.7, 2, whole=True)),
+        ("runs", "30 runs, skewed, seeds share half their luck", "error × 10", OnRuns(30, 3, 10, shared=0.5)),
+        ("cv", "`loss`, over the fits of 3 runs of 5 folds", "loss × 1.02", OnFolds(3, 5, 0.01, 1.02)),
+        ("holdout", "`loss`, over the fits of 200 runs", "loss × 1.002", OnFolds(200, 1, 0.002, 1.002)),
         ("across datasets", "8 datasets", "3 points", AcrossDatasets(8, 0.03)),
         ("across datasets", "20 datasets", "2 points", AcrossDatasets(20, 0.02)),
         (

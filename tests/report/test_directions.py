@@ -41,7 +41,7 @@ def test_metrics_by_their_usual_names(higher, names):
 
 
 def test_our_own_metrics_keep_their_direction():
-    for name, metric in METRICS.items():
+    for name, metric in zip(METRICS, METRICS.values(), strict=True):
         assert known_direction(f"train_{name}") == (metric.higher_is_better, metric.has_units)
 
 

@@ -12,6 +12,7 @@ from granubench.compare.score_cells import long_rows, read_cells, wide_scores
 from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import slug
 from granubench.metrics.contract import METRICS
+from granubench.metrics.objective import FinalObjective
 from granubench.report.objectives import by_objective
 from granubench.results import Results
 from granubench.stats.experiment import DEFAULT_ROPE, Experiment, experiments_of
@@ -143,7 +144,7 @@ def _comparable(name: str, scores: pd.DataFrame, metric: str, notes: list[str]) 
         name, _design(scores, ""), scores, Measure(metric, metric, higher_is_better=False)
     )
     groups = by_objective(experiment.design["methods"], experiment)
-    if metric != "loss" or len(groups) < 2:
+    if not isinstance(METRICS.built_in(metric), FinalObjective) or len(groups) < 2:
         return {name: scores}
     notes.append(
         f"In {name}, loss is the {' or the '.join(o.label for o in groups)}: each is compared apart."

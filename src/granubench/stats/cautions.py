@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from granubench.stats.analysis import Analysis
 from granubench.stats.experiment import Experiment
+from granubench.stats.power import family_size, runs_needed
 from granubench.stats.wording import MOST_LISTED, few, listed
 
 
@@ -15,7 +16,7 @@ def _about_data(analysis: Analysis) -> Iterator[str]:
     experiment = analysis.experiment
     for name, why in experiment.left_out.items():
         yield f"{name} is left out: {why.rstrip('.')}."
-    if experiment.protocol_about.caution and experiment.datasets:
+    if experiment.protocol_about.caution and experiment.datasets and experiment.is_held_out:
         yield experiment.protocol_about.caution
     for name in experiment.datasets:
         for warning in (experiment.design["datasets"][name].get("card") or {}).get("warnings", []):
@@ -24,6 +25,12 @@ def _about_data(analysis: Analysis) -> Iterator[str]:
         return
     if related := [listed(names) for names in analysis.sources if len(names) > 1]:
         yield f"Datasets that share rows or a source count as one, by their mean: {'; '.join(related)}."
+    if short := [row for row in analysis.comparisons if row["dataset"] and row["verdict"] == "out_of_reach"]:
+        size = family_size(len(experiment.methods), experiment.control is not None)
+        yield (
+            f"The runs on {few(dict.fromkeys(row['dataset'] for row in short))} are too few for a difference "
+            f"to be significant: that takes at least {runs_needed(size, experiment.alpha)} of each method."
+        )
     if lone := [name for name in experiment.datasets if experiment.sample(name).hides_seeds]:
         yield (
             f"With one seed, a verdict on {few(lone)} is about these fitted models, and not about their "

@@ -1,5 +1,6 @@
 """Families of pairwise comparisons: the rows of comparisons.csv."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,13 +13,14 @@ from granubench.stats.experiment import Experiment
 from granubench.stats.measure import Measure
 from granubench.stats.paired import Estimate, corrected_mean, differences, holm
 from granubench.stats.power import too_small, units_for_equivalence
+from granubench.stats.rank_sum import rank_sum, shift
 from granubench.stats.ranks import bayesian_signed_rank, gaps_with_losses, wilcoxon
-from granubench.stats.samples import Sample
+from granubench.stats.samples import Runs, Sample
 
 COMPARISON_COLUMNS = [
     *("experiment", "dataset", "metric", "method_a", "method_b", "test", "difference", "p", "p_adjusted"),
     *("verdict", "scale", "low", "high", "statistic", "n", "wins", "ties", "losses"),
-    *("rope", "p_a_better", "p_rope", "p_b_better", "failed", "within_rope"),
+    *("rope", "p_a_better", "p_rope", "p_b_better", "failed", "within_rope", "effect"),
 ]
 EQUIVALENT_FROM = 0.95
 # In a larger family the Bayesian signed-rank test, which is slow, runs only where it can change a verdict.
@@ -46,6 +48,9 @@ class DatasetTests:
         return cls(experiment.sample(dataset), experiment.measure, experiment.alpha, experiment.rope)
 
     def versus_method(self, a: str, b: str) -> Row:
+        values = self.sample.scores.values
+        if isinstance(self.sample, Runs) and min(len(values.get(name, ())) for name in (a, b)) > 1:
+            return self._by_ranks(self.sample, a, b)
         return self._row(*self.sample.contrast(a, b), self.sample.mean(a), self.sample.mean(b))
 
     def versus_figure(self, a: str, figure: float) -> Row:
@@ -61,11 +66,8 @@ class DatasetTests:
         row: Row = {"test": "none", "scale": "raw", "difference": mean_a - mean_b, "within_rope": False}
         if np.isnan(estimate.error) or self.sample.test is None:
             return row
-        rope = self.rope * (min(abs(mean_a), abs(mean_b)) if measure.relative else 1)
+        rope, units = self._region(mean_a, mean_b)
         masses = estimate.masses(rope)
-        # Scores from elsewhere may be percentages, and their ROPE is then in points.
-        share = self.rope / (100 if not measure.relative and max(mean_a, mean_b) > 1 else 1)
-        enough = self.sample.independent >= units_for_equivalence(share)
         return row | {
             "test": self.sample.test,
             "difference": estimate.mean,
@@ -75,8 +77,30 @@ class DatasetTests:
             "lead": measure.sign * estimate.mean,
             **_tally(measure.sign * gaps),
             **_masses(masses[:: measure.sign], rope),
-            "within_rope": bool(enough and masses[1] >= EQUIVALENT_FROM),
+            "within_rope": bool(self.sample.independent >= units and masses[1] >= EQUIVALENT_FROM),
         }
+
+    def _by_ranks(self, sample: Runs, a: str, b: str) -> Row:
+        ours, theirs = sample.scores.values[a], sample.scores.values[b]
+        ranks, (middle, low, high) = rank_sum(ours, theirs), shift(ours, theirs, self.alpha)
+        wins, losses = (ranks.above, ranks.pairs - ranks.above - ranks.level)[:: self.measure.sign]
+        rope, units = self._region(sample.mean(a), sample.mean(b))
+        inside = sample.gap_of_means(a, b, self.measure.percent).masses(rope)[1]
+        return (
+            {"test": sample.test, "scale": "raw", "difference": middle, "low": low, "high": high}
+            | {"statistic": min(ranks.u, ranks.pairs - ranks.u), "p": ranks.p, "lead": wins - losses}
+            | {"n": ranks.pairs, "wins": wins, "ties": ranks.level, "losses": losses, "rope": rope}
+            | {"effect": (wins + ranks.level / 2) / ranks.pairs}
+            | {"least_p": 2 / math.comb(len(ours) + len(theirs), len(ours))}
+            | {"within_rope": bool(min(len(ours), len(theirs)) >= units and inside >= EQUIVALENT_FROM)}
+        )
+
+    def _region(self, mean_a: float, mean_b: float) -> tuple[float, float]:
+        """The ROPE in the scores' units, and how large a sample it takes to show that a gap lies in it."""
+        relative = self.measure.relative
+        # Scores from elsewhere may be percentages, and their ROPE is then in points.
+        share = self.rope / (100 if not relative and max(mean_a, mean_b) > 1 else 1)
+        return self.rope * (min(abs(mean_a), abs(mean_b)) if relative else 1), units_for_equivalence(share)
 
 
 def on_dataset(experiment: Experiment, dataset: str) -> list[Row]:
@@ -88,7 +112,11 @@ def on_dataset(experiment: Experiment, dataset: str) -> list[Row]:
         | tests.versus_method(a, b)
         for a, b in pairs(experiment.methods, experiment.control)
     ]
-    return decide(rows, experiment.alpha)
+    rows = decide(rows, experiment.alpha)
+    least = [row.get("least_p", 0) for row in rows if "p" in row]
+    if len(least) * min(least, default=0) > experiment.alpha:
+        return [row | {"verdict": "out_of_reach"} if "p" in row else row for row in rows]
+    return rows
 
 
 def goodness(means: pd.DataFrame, measure: Measure) -> pd.DataFrame:
@@ -168,7 +196,7 @@ def turned_round(row: Row) -> Row:
         turned[one], turned[other] = row.get(other, np.nan), row.get(one, np.nan)
     for key, source in (("difference", "difference"), ("low", "high"), ("high", "low")):
         turned[key] = 0.0 - row.get(source, np.nan)
-    return turned
+    return turned | {"effect": 1 - row.get("effect", np.nan)}
 
 
 def as_frame(rows: list[Row]) -> pd.DataFrame:

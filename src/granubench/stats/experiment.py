@@ -10,12 +10,13 @@ import pandas as pd
 
 from granubench.core.fits import Fit
 from granubench.metrics.contract import METRICS
+from granubench.metrics.objective import FinalObjective
 from granubench.models.description import Description
 from granubench.protocols.contract import About
 from granubench.results import Results
 from granubench.stats.measure import Measure
 from granubench.stats.recorded import description_of, measure_of, protocol_about
-from granubench.stats.samples import SAMPLES, Sample, Scores
+from granubench.stats.samples import SAMPLES, Fits, Sample, Scores
 from granubench.tasks.contract import TASKS, Task
 
 DEFAULT_ROPE = 0.01
@@ -83,7 +84,24 @@ class Experiment:
         """The label that goes wherever one of its scores does."""
         if self.optimistic:
             return f"optimistic: {self.protocol}"
-        return self.protocol_about.caveat
+        return self.protocol_about.caveat if self.is_held_out else ""
+
+    @cached_property
+    def is_held_out(self) -> bool:
+        """Whether the metric scores test rows, as far as is known. A loss or a function's error does not."""
+        metric = METRICS.built_in(self.measure.name)
+        if metric and metric.recorded:
+            return False
+        return SAMPLES[self.protocol_about.sampling].paired or bool(self.scores["n_test"].max() > 0)
+
+    def is_objective(self, metric: str | None = None) -> bool:
+        """Whether it is our own fits' final loss. Another tool's loss could be anything."""
+        return bool(self.task) and isinstance(METRICS.built_in(metric or self.measure.name), FinalObjective)
+
+    @property
+    def has_runs(self) -> bool:
+        """Whether seeds are independent runs on one fixed problem."""
+        return not (self.optimistic or SAMPLES[self.protocol_about.sampling].paired)
 
     @property
     def control(self) -> str | None:
@@ -101,11 +119,13 @@ class Experiment:
     def series(self, dataset: str) -> dict[str, Any] | None:
         return self.design["datasets"][dataset].get("series")
 
-    def sampling(self, dataset: str) -> str:
+    def sampling(self, dataset: str, metric: str | None = None) -> str:
         """What varies between a method's scores on the dataset, and so which interval and test apply."""
         about = self.protocol_about
         if self.optimistic and about.sampling != "none":
             return "seeds"
+        if self.is_objective(metric) and not self.has_runs:
+            return Fits.over
         return about.on_series if about.on_series and self.series(dataset) else about.sampling
 
     def described(self, method: str) -> Description:
@@ -122,27 +142,39 @@ class Experiment:
         """A row for each (seed, fold, unit) and a column for each method.
 
         A failed fit has the trivial predictor's score. A method that lacks a split which another has is
-        empty throughout, since its mean over the rest could flatter it. So is one whose every fit failed.
+        empty throughout, since its mean over the rest could flatter it. So is one whose every fit failed,
+        and one with a failed fit where the trivial predictor has no score, as it has no loss.
+        Independent runs need not be equally many.
         """
         key = dataset, metric or self.measure.name
         if key not in self._splits:
             rows = pd.concat([self.rows(dataset, key[1]), self.rows(dataset, f"trivial_{key[1]}")])
             worked = [method for name, method in self._succeeded if name == dataset]
+            place = ["seed", "fold", "unit", "method"]
+            attempts = pd.concat([rows, self._failures[self._failures["dataset"] == dataset]])
             rows = rows[np.isfinite(rows["value"]) & rows["method"].isin(worked)]
-            table = rows.groupby(["seed", "fold", "unit", "method"])["value"].last().unstack("method")
-            self._splits[key] = table.dropna(axis="columns").reindex(columns=self.methods).astype(float)
+            table = rows.groupby(place)["value"].last().unstack("method")
+            if self.has_runs or self.is_objective(key[1]):
+                tried = attempts.drop_duplicates(place)["method"].value_counts()
+                table = table.loc[:, table.count() == tried[table.columns]]
+            table = table if self.has_runs else table.dropna(axis="columns")
+            if self.is_objective(key[1]) and self.task and self.task.shares_fits:
+                table = table.groupby(level=["seed", "fold"]).head(1)
+            self._splits[key] = table.reindex(columns=self.methods).astype(float)
         return self._splits[key]
 
     def sample(self, dataset: str, metric: str | None = None) -> Sample:
         """What the means, intervals and tests on one dataset are computed from."""
         name = metric or self.measure.name
         if (dataset, name) not in self._samples:
-            table = self.by_split(dataset, name).dropna(axis="columns")
+            table = self.by_split(dataset, name).dropna(axis="columns", how="all")
             rows = self.rows(dataset, name)
             scores = Scores(
                 seeds=pd.factorize(table.index.get_level_values("seed"))[0],
                 units=table.index.get_level_values("unit").to_numpy(),
-                values=dict(zip(table, table.to_numpy().T, strict=True)) if len(table) else {},
+                values={
+                    str(m): own[~np.isnan(own)] for m, own in zip(table, table.to_numpy().T, strict=True)
+                },
                 metric=METRICS.built_in(name),
                 fits=partial(self.fits, dataset),
                 n_train=rows["n_train"].mean(),
@@ -150,7 +182,7 @@ class Experiment:
                 groups=(self.design["datasets"][dataset].get("card") or {}).get("groups"),
                 horizon=(self.series(dataset) or {}).get("horizon") or 1,
             )
-            self._samples[dataset, name] = SAMPLES[self.sampling(dataset)](scores)
+            self._samples[dataset, name] = SAMPLES[self.sampling(dataset, name)](scores)
         return self._samples[dataset, name]
 
     def searches(self, dataset: str, method: str) -> list[Fit]:

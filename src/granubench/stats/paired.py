@@ -8,7 +8,7 @@ from scipy.fft import dct
 from scipy.special import stdtr, stdtrit
 
 # Scores that agree to this many digits differ only by the order of floating-point sums.
-_DIGITS = 11
+DIGITS = 11
 # Fewer identical differences than this are no evidence that the true difference is near them.
 _FEWEST_WITHOUT_SPREAD = 6
 
@@ -40,7 +40,7 @@ class Estimate(NamedTuple):
 
     def masses(self, rope: float) -> tuple[float, float, float]:
         """The Bayesian correlated t's probability below, inside and above ± `rope`."""
-        if self.error == 0:
+        if self.error == 0 and not self.unseen:
             if self.freedom + 1 < _FEWEST_WITHOUT_SPREAD:
                 return np.nan, np.nan, np.nan
             return float(self.mean < -rope), float(abs(self.mean) <= rope), float(self.mean > rope)
@@ -54,7 +54,7 @@ def differences(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     size = np.fmax.reduce(np.abs(np.r_[a, b]), initial=0.0)
     if size == 0:
         return a - b
-    return np.round(a - b, min(300, _DIGITS - int(np.ceil(np.log10(size))))) + 0.0
+    return np.round(a - b, min(300, DIGITS - int(np.ceil(np.log10(size))))) + 0.0
 
 
 def corrected_mean(values: np.ndarray, test_to_train: float = 0.0) -> Estimate:

@@ -1,6 +1,7 @@
 """Whether a study has enough datasets for a difference, or enough rows for equivalence, to be shown."""
 
 import math
+from itertools import count
 
 
 def family_size(n_methods: int, has_control: bool) -> int:
@@ -29,6 +30,11 @@ def too_small(n_datasets: int, n_methods: int, has_control: bool, alpha: float) 
         f"reach: {family} at α = {alpha:g} takes at least {needed} datasets"
         + (f", or {with_control} against a control." if with_control < needed else ".")
     )
+
+
+def runs_needed(n_comparisons: int, alpha: float) -> int:
+    """Of each method. The smallest two-sided rank-sum p is 2/C(2n, n), and Holm multiplies it likewise."""
+    return next(runs for runs in count(2) if 2 * n_comparisons / math.comb(2 * runs, runs) <= alpha)
 
 
 def units_for_equivalence(rope: float) -> float:

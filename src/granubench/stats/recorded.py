@@ -3,8 +3,11 @@
 A user's own are recorded there in full. Ours are looked up by name, as are all in results of granubench 0.1.
 """
 
+from dataclasses import replace
 from typing import Any
 
+from granubench.metrics.contract import METRICS
+from granubench.metrics.objective import FinalObjective
 from granubench.models.contract import FAMILIES
 from granubench.models.description import Description, describe
 from granubench.models.method import Method
@@ -24,9 +27,13 @@ def protocol_about(design: dict[str, Any]) -> About:
 
 def measure_of(design: dict[str, Any]) -> Measure:
     name = design["metric"]
-    return (
-        Measure.declared(name, **design["metric_about"]) if "metric_about" in design else Measure.named(name)
-    )
+    if "metric_about" in design:
+        return Measure.declared(name, **design["metric_about"])
+    if isinstance(METRICS.built_in(name), FinalObjective):
+        # All the methods share it.
+        objective = description_of(design, next(iter(design["methods"]))).objective
+        return replace(Measure.named(name), label=objective.label if objective else name)
+    return Measure.named(name)
 
 
 def description_of(design: dict[str, Any], name: str) -> Description:

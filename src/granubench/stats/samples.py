@@ -33,7 +33,7 @@ class Scores:
     Attributes
     ----------
     seeds, units : (splits,), each split's seed and writer. A seed's splits are adjacent.
-    values : (splits,) for each method that has them all.
+    values : (splits,) for each method that has them all. Runs are not paired, and each has its own number.
     metric : None for a metric that cannot be computed again from stored predictions.
     fits : a method's stored fits, if there are any.
     n_train, n_test : the mean sizes of a split.
@@ -62,6 +62,8 @@ class Sample:
     test_text: ClassVar[str] = ""
     # Whether it takes several seeds to see how much a method's own chance matters.
     needs_seeds: ClassVar[bool] = False
+    # Whether one method's score on a split belongs with another's.
+    paired: ClassVar[bool] = True
 
     def __init__(self, scores: Scores) -> None:
         self.scores = scores
@@ -259,7 +261,61 @@ class Writers(Sample):
         return with_seeds(corrected_mean(observed["sample"]), observed["seeds"])
 
 
-SAMPLES = {kind.over: kind for kind in (Sample, Seeds, Splits, Forecasts, Writers)}
+class Fits(Sample):
+    """The final losses of fits that are paired by their split. The rows are given, and only fits are sampled.
+
+    No row is held out from a loss, so overlapping training sets need no correction.
+    """
+
+    over, test = "fits", "paired_t"
+    interval_text = "over fits to these rows"
+    test_title = "Paired t-tests over fits"
+    test_text = "a paired t-test over the fits, which speaks of these rows only"
+
+    @property
+    def independent(self) -> float:
+        return len(self.scores.seeds)
+
+    def _observe(self, method: str) -> Arrays:
+        values = self.scores.values[method]
+        self._unseen[method] = _one_more_run(values, is_rate=False)
+        return super()._observe(method)
+
+    def _floored(self, observed: Arrays, *methods: str) -> Estimate:
+        # Optimisers can differ by far less than a loss's own size, so that is no floor under the error.
+        return corrected_mean(observed["sample"])._replace(unseen=min(map(self._unseen.__getitem__, methods)))
+
+
+class Runs(Sample):
+    """Independent runs on one fixed problem. Their results are skewed and often tied, so ranks are tested.
+
+    A mean has no interval: a few rare runs can make most of it, and Student's would cover far too seldom.
+    """
+
+    over, test = "runs", "rank_sum"
+    test_title = "Rank-sum tests"
+    test_text = (
+        "the two-sided rank-sum test of their runs (Mann and Whitney 1947), with the chance that one's run "
+        "beats the other's as the effect size (Vargha and Delaney 2000)"
+    )
+    paired = False
+
+    def _observe(self, method: str) -> Arrays:
+        return dict.fromkeys(("seeds", "sample"), self.scores.values[method])
+
+    def gap_of_means(self, a: str, b: str, is_rate: bool) -> Estimate:
+        """Welch's estimate, with the fewer runs' degrees of freedom. It serves only to show equivalence."""
+        runs = self.scores.values[a], self.scores.values[b]
+        ours, theirs = map(corrected_mean, runs)
+        return Estimate(
+            ours.mean - theirs.mean,
+            math.hypot(ours.error, theirs.error),
+            min(ours.freedom, theirs.freedom),
+            max(_one_more_run(own, is_rate) for own in runs),
+        )
+
+
+SAMPLES = {kind.over: kind for kind in (Sample, Seeds, Splits, Forecasts, Writers, Fits, Runs)}
 
 
 def groups_of(fit: Fit) -> np.ndarray:
@@ -280,6 +336,11 @@ def _shares_of_folds(fits: list[Fit], values: np.ndarray) -> np.ndarray:
     """The jackknife's pseudo-values of a pooled score: one for each fold, with that score as their mean."""
     fold = np.repeat(np.arange(len(fits)), [len(fit.arrays["test_truth"]) for fit in fits])
     return values.mean() + np.bincount(fold, values - values.mean()) * len(fits) / len(values)
+
+
+def _one_more_run(values: np.ndarray, is_rate: bool) -> float:
+    """How far one more run could move the mean, if it had twice the usual error or got every row wrong."""
+    return (1.0 if is_rate else abs(float(values.mean()))) / len(values)
 
 
 def _one_more_row(metric: Metric, by_seed: list[list[Fit]], values: list[np.ndarray]) -> float:

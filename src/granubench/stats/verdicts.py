@@ -118,15 +118,19 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
     score = measure.text(analysis.means.at[dataset, best[0]])
     if not analysis.tested:
         return f"{where}, {best[0]} has a mean {measure.label} of {score}."
-    opening = f"{where}, {few(best)} {'has' if len(best) == 1 else 'share'} the best mean score ({score})."
+    what = measure.label if experiment.is_objective() else "score"
+    opening = f"{where}, {few(best)} {'has' if len(best) == 1 else 'share'} the best mean {what} ({score})."
     subject = best[0] if experiment.control is None else experiment.control
     others = defaultdict(list)
     for method in sorted(set(experiment.methods) - {subject}):
         others[analysis.verdict(dataset, subject, method)].append(method)
+    if others.get("out_of_reach"):
+        return f"{opening} The runs are too few to tell whether any methods differ."
     if set(others) == {"untested"}:
-        return (
-            f"{opening} No test is possible: it takes several splits or writers, or enough stored forecasts."
-        )
+        needs = "several splits or writers, or enough stored forecasts"
+        if experiment.has_runs or experiment.is_objective():
+            needs = "several fits of each method, and none that failed"
+        return f"{opening} No test is possible: it takes {needs}."
     total = len(experiment.methods) - 1
     wording = {"b_better": "loses to", "a_better": "beats", "equivalent": "is practically equivalent to"}
     findings = [f"{verb} {_some(others[key], total)}" for key, verb in wording.items() if others[key]]

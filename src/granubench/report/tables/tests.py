@@ -16,6 +16,11 @@ from granubench.stats.wording import p_number, p_text, rope_text
 
 PAIR_HEADER = ["A", "B", "A − B", "win/tie/loss", "p", "Holm p", "P(A)", "P(ROPE)", "P(B)", "verdict"]
 _VERDICTS = {"a_better": "A is better", "b_better": "B is better", "out_of_reach": "too few datasets"}
+_RUNS_HEADER = [*PAIR_HEADER[:3], "A wins (%)", "p", "Holm p", "verdict"]
+_RUNS_KEY = (
+    "A − B: the median difference between a run of A and a run of B. A wins: how often A's is the better, "
+    "with a tie as half."
+)
 
 
 def mean_ranks(view: View) -> Table | None:
@@ -74,6 +79,13 @@ def pair_row(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> li
     ]
 
 
+def _pair_of_runs(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> list[Cell | str]:
+    a, b, difference, _, p, adjusted, *_, verdict = pair_row(experiment, row, mark)
+    effect = f"{100 * row['effect']:.0f}" if "effect" in row else "–"
+    verdict = "too few runs" if row["verdict"] == "out_of_reach" else verdict
+    return [a, b, difference, effect, p, adjusted, verdict]
+
+
 def pair_key(experiment: Experiment, rows: list[Row]) -> str:
     return (
         f"P(A), P(ROPE), P(B): Bayesian probabilities that A is better, that the two are within "
@@ -88,11 +100,13 @@ def pairwise(view: View) -> Table | None:
     rows = [row for row in analysis.comparisons if row["dataset"] == analysis.scope]
     if not rows:
         return None
-    caption = f"{test_text(analysis)} {pair_key(experiment, rows)}"
+    of_runs = experiment.has_runs and analysis.scope != ACROSS
+    header, written = (_RUNS_HEADER, _pair_of_runs) if of_runs else (PAIR_HEADER, pair_row)
+    caption = f"{test_text(analysis)} {_RUNS_KEY if of_runs else pair_key(experiment, rows)}"
     # Against a control there is only a row for each method.
     abridged = view.abridged and experiment.control is None
     shown = [row for row in rows if not abridged or {row["method_a"], row["method_b"]} <= set(view.methods)]
-    parts = (PAIR_HEADER, [pair_row(experiment, row, view.mark) for row in shown], as_frame(rows))
+    parts = (header, [written(experiment, row, view.mark) for row in shown], as_frame(rows))
     return table_of(
         view, "pairs", "Pairwise comparisons", caption, *parts, abridged=abridged, labels=2, folded=True
     )

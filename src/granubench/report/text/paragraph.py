@@ -23,6 +23,11 @@ _WORKS = {
     "Business and Economic Statistics 13(3), 253–263.",
     "Holm 1979": "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
     "of Statistics 6(2), 65–70.",
+    "Mann and Whitney 1947": "Mann and Whitney (1947). On a test of whether one of two random variables is "
+    "stochastically larger than the other. Annals of Mathematical Statistics 18(1), 50–60.",
+    "Vargha and Delaney 2000": "Vargha and Delaney (2000). A critique and improvement of the CL common "
+    "language effect size statistics of McGraw and Wong. Journal of Educational and Behavioral Statistics "
+    "25(2), 101–132.",
     "Nadeau and Bengio 2003": "Nadeau and Bengio (2003). Inference for the generalization error. Machine "
     "Learning 52, 239–281.",
 }
@@ -70,8 +75,12 @@ def _design(experiment: Experiment) -> list[str]:
         sentences.append(
             f"The protocol was {experiment.protocol_about.text or experiment.protocol}"
             f"{f' ({settings})' if settings else ''}, run with "
-            f"{_counted(experiment.design['seeds'], 'seed')}. Methods were paired on the same splits."
+            f"{_counted(experiment.design['seeds'], 'seed')}."
         )
+        if not experiment.has_runs:
+            sentences.append("Methods were paired on the same splits.")
+        elif experiment.scores["n_train"].max() > 0:
+            sentences.append("On a dataset, all runs of all methods shared one split.")
     return sentences
 
 
@@ -83,10 +92,8 @@ def _statistics(analysis: Analysis) -> list[str]:
     for text in dict.fromkeys(sample.test_text for sample in samples.values()):
         names = [name for name, sample in samples.items() if sample.test_text == text]
         where = "each dataset" if names == experiment.datasets else few(names)
-        sentences.append(
-            f"On {where} we compared methods by {text}, and by its Bayesian counterpart "
-            "(Benavoli et al. 2017)."
-        )
+        bayesian = ", and by its Bayesian counterpart (Benavoli et al. 2017)" * samples[names[0]].paired
+        sentences.append(f"On {where} we compared methods by {text}{bayesian}.")
         sentences += dict.fromkeys(remark for name in names for remark in samples[name].remarks())
     if analysis.out_of_reach:
         sentences.append("The datasets were too few for a significant difference across them.")
