@@ -14,7 +14,10 @@ Rows = tuple[np.ndarray, np.ndarray]
 
 @dataclass
 class Split:
-    """Every method gets the same `random_state` on a split, so that they differ by their own doing alone."""
+    """Every method gets the same `random_state` on a split, so that they differ by their own doing alone.
+
+    `granule_state` seeds the granules in its place, where several splits share them.
+    """
 
     seed: int
     fold: int
@@ -24,6 +27,7 @@ class Split:
     test: np.ndarray
     granules: dict[str, np.ndarray] = field(default_factory=dict)
     granulation_seconds: float = 0.0
+    granule_state: int | None = None
 
 
 def derive_seed(*names: Any) -> int:

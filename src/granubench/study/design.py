@@ -5,12 +5,14 @@ from pathlib import Path
 from granubench.core.errors import UserError, unknown
 from granubench.datasets.catalogue import catalogue
 from granubench.metrics.contract import METRICS
+from granubench.metrics.objective import FinalObjective
 from granubench.models.axis import has_choice
 from granubench.protocols.contract import PROTOCOLS, Protocol
 from granubench.store.layout import Layout
 from granubench.study import sources
 from granubench.study.method_entries import expand
 from granubench.study.records import Design, ExperimentDesign, Source
+from granubench.study.same_objective import require_one_objective
 from granubench.study.schema import Experiment, Study
 from granubench.study.study_file import read_study
 from granubench.tasks.contract import TASKS
@@ -58,6 +60,8 @@ def _resolve(
         raise UserError(
             f"{where}.metric: {metric!r} is no metric of {task.name}; choose from: {', '.join(task.metrics)}"
         )
+    if isinstance(METRICS[metric], FinalObjective):
+        require_one_objective(methods, kind, f"{where}.metric")
     if experiment.control and experiment.control not in methods:
         raise UserError(f"{where}.control: {unknown('method', experiment.control, methods)}")
     tuned_by = task.default_metric if METRICS[metric].recorded else METRICS[metric].tuned_by or metric

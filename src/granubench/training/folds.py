@@ -28,7 +28,8 @@ def _granulate(method: Method, dataset: Dataset, split: Split) -> None:
     y = dataset.y[split.train]
     if dataset.classes:
         y = np.unique(y, return_inverse=True)[1]
-    estimator = method.build(dataset.task, split.random_state)
+    state = split.random_state if split.granule_state is None else split.granule_state
+    estimator = method.build(dataset.task, state)
     start = time.process_time()
     split.granules = estimator.granulate(X, y)
     split.granulation_seconds = time.process_time() - start
