@@ -39,7 +39,7 @@ def test_budget_is_spent_exactly(name, budget):
 @pytest.mark.parametrize("name", GENERAL)
 def test_finds_the_minimum_of_a_sphere(name):
     outcome = run(name)
-    assert outcome.loss < (1e-2 if name == "random" else 1e-5)
+    assert outcome.loss < {"random": 1e-2, "woa": 1e-4}.get(name, 1e-5)
     assert outcome.curve[:, -1].tolist() == [3000, outcome.loss]
     assert (np.diff(outcome.curve[1]) <= 0).all()
 

@@ -2,7 +2,7 @@
 
 An optimiser minimises over the unit box. It is built as `Optimizer(n_variables, rng, **settings)`
 and has `ask() -> (candidates, n_variables)` and `tell(candidates, losses)`. One that has a `search_box`
-works in that box, which the driver maps onto the unit box.
+works in that box, which the driver maps onto the objective's.
 """
 
 import math
@@ -21,6 +21,7 @@ GRADIENT_COST = 2
 CURVE_POINTS = 120
 UNIT_BOX, CENTRED_BOX = (0.0, 1.0), (-1.0, 1.0)
 
+Box = tuple[float, float]
 Objective = Callable[[np.ndarray], np.ndarray]
 Gradient = Callable[[np.ndarray], tuple[float, np.ndarray]]
 
@@ -29,7 +30,7 @@ Gradient = Callable[[np.ndarray], tuple[float, np.ndarray]]
 class Search:
     """The outcome of a search. `curve` has two rows: evaluations spent, and the best loss by then.
 
-    `best` is in the unit box. `restarts` is how often an `OwnLoop` was run again, and None for any other.
+    `best` is in the objective's box. `restarts` is how often an `OwnLoop` was run again, if it is one.
     """
 
     best: np.ndarray
@@ -53,11 +54,15 @@ class Evaluator:
         n_variables: int,
         budget: int,
         owner: str,
-        box: tuple[float, float] = UNIT_BOX,
+        box: Box = UNIT_BOX,
+        domain: Box = UNIT_BOX,
     ) -> None:
+        """`box` is the optimiser's, and `domain` the objective's."""
         self._objective, self._gradient, self._owner = objective, gradient, owner
         self._low, self._high = box
-        self._is_mapped, self._row_shape = box != UNIT_BOX, (n_variables,)
+        self._scale = (domain[1] - domain[0]) / (box[1] - box[0])
+        self._mapping = self._scale, domain[0] - self._scale * box[0], *map(float, domain)
+        self._is_mapped, self._row_shape = box != domain, (n_variables,)
         self.n_variables, self.budget, self.spent = n_variables, budget, 0
         self.best, self.best_loss = np.full(n_variables, sum(box) / 2), np.inf
         self.improvements: list[tuple[int, float]] = []
@@ -73,7 +78,7 @@ class Evaluator:
             if left == 0:
                 raise BudgetSpent
             scored = candidates[:left]
-        losses = np.array(self._objective(self.in_unit_box(scored) if self._is_mapped else scored), float)
+        losses = np.array(self._objective(self.in_domain(scored)), float)
         if _rule_out_nan(losses) < self.best_loss:
             self._note_gains(scored, losses)
         self.spent += len(losses)
@@ -89,16 +94,16 @@ class Evaluator:
             self(point)
             raise BudgetSpent
         candidates = self._admit([point])
-        loss, gradient = self._gradient(self.in_unit_box(candidates[0]) if self._is_mapped else candidates[0])
+        loss, gradient = self._gradient(self.in_domain(candidates)[0])
         losses = np.array([loss])
         self.spent += GRADIENT_COST - 1
         if _rule_out_nan(losses) < self.best_loss:
             self._note_gains(candidates, losses)
         self.spent += 1
-        return float(losses[0]), gradient / (self._high - self._low) if self._is_mapped else gradient
+        return float(losses[0]), gradient * self._scale if self._is_mapped else gradient
 
-    def in_unit_box(self, points: np.ndarray) -> np.ndarray:
-        return (points - self._low) / (self._high - self._low)
+    def in_domain(self, points: np.ndarray) -> np.ndarray:
+        return _mapped(points, *self._mapping) if self._is_mapped else points
 
     def _admit(self, proposals: Any) -> np.ndarray:
         try:
@@ -142,7 +147,7 @@ class OwnLoop:
         raise NotImplementedError
 
 
-def box_of(optimizer: Any) -> tuple[float, float]:
+def box_of(optimizer: Any) -> Box:
     """The interval in which an optimiser, or its class, wants each variable."""
     box = getattr(optimizer, "search_box", UNIT_BOX)
     with suppress(TypeError, ValueError):
@@ -154,11 +159,16 @@ def box_of(optimizer: Any) -> tuple[float, float]:
 
 
 def minimize(
-    optimizer: Any, objective: Objective, n_variables: int, budget: int, gradient: Gradient | None = None
+    optimizer: Any,
+    objective: Objective,
+    n_variables: int,
+    budget: int,
+    gradient: Gradient | None = None,
+    domain: Box = UNIT_BOX,
 ) -> Search:
     """Let `optimizer` spend exactly `budget` evaluations of `objective`, which scores a batch of rows."""
     name = type(optimizer).__name__
-    evaluator = Evaluator(objective, gradient, n_variables, budget, name, box_of(optimizer))
+    evaluator = Evaluator(objective, gradient, n_variables, budget, name, box_of(optimizer), domain)
     restarts = None
     with suppress(BudgetSpent):
         if isinstance(optimizer, OwnLoop):
@@ -174,7 +184,7 @@ def minimize(
                 optimizer.tell(candidates, losses)
     if not evaluator.improvements:
         raise FloatingPointError(f"the objective was NaN or infinite at all {budget} candidates")
-    best = evaluator.in_unit_box(evaluator.best)
+    best = evaluator.in_domain(evaluator.best[None])[0]
     return Search(best, evaluator.best_loss, evaluator.spent, _curve(evaluator), restarts)
 
 
@@ -198,6 +208,16 @@ def _clip_to_box(candidates: np.ndarray, low: float, high: float) -> bool:
 
 
 @lazy_kernel
+def _mapped(points: np.ndarray, scale: float, shift: float, low: float, high: float) -> np.ndarray:
+    """Rounding could put a point of a wall just outside the new box, so they are clipped again."""
+    mapped = np.empty_like(points)
+    before, after = points.ravel(), mapped.ravel()
+    for i in range(before.size):
+        after[i] = min(max(before[i] * scale + shift, low), high)
+    return mapped
+
+
+@lazy_kernel
 def _rule_out_nan(losses: np.ndarray) -> float:
     """Make every loss that is not finite +inf, in place, and return the least."""
     least = np.inf
@@ -206,3 +226,8 @@ def _rule_out_nan(losses: np.ndarray) -> float:
             losses[i] = np.inf
         least = min(least, losses[i])
     return least
+
+
+def warm() -> None:
+    """Compile or load the driver's kernels, so that no timed fit pays for it."""
+    Evaluator(lambda points: points[:, 0], None, 1, 1, "", CENTRED_BOX).batch([[0.0]])
