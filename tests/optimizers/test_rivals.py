@@ -88,7 +88,7 @@ def test_lshades_population_shrinks_in_a_line_from_18_a_variable_to_4():
 
 
 def test_an_lshade_mutant_that_leaves_the_box_goes_halfway_to_the_wall():
-    shade = started("lshade", [[0.02], [0.04], [0.9], [0.95]] * 25, [1, 2, 3, 4] * 25, budget=10**6)
+    shade = started("lshade", [[0.02], [0.05], [0.9], [0.96]] * 25, [1, 2, 3, 4] * 25, budget=10**6)
     trials = shade.ask()
     assert trials.min() > 0 and trials.max() < 1 and (trials == shade.members / 2).any()
 
