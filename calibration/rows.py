@@ -56,6 +56,7 @@ class OnRows:
     groups: int | None = None
     # The classes' shares of the rows.
     shares: tuple[float, ...] = (0.5, 0.5)
+    sample: type[Sample] = Splits
 
     def __call__(self, random: np.random.Generator) -> Outcome:
         dataset, name = self._dataset(random), str(random.integers(2**62))
@@ -70,7 +71,7 @@ class OnRows:
         for split in splits:
             for method, outputs in self._outputs(dataset, split, rare, hard, random).items():
                 fits[method].append(stored(dataset, split, outputs))
-        return outcome_of(sample_of(Splits, self.metric, splits, fits, groups=self.groups), self.metric)
+        return outcome_of(sample_of(self.sample, self.metric, splits, fits, groups=self.groups), self.metric)
 
     def _dataset(self, random: np.random.Generator) -> Dataset:
         group = np.arange(self.rows) % (self.groups or self.rows)

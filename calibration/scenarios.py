@@ -1,6 +1,7 @@
 """The rows of the calibration table. Every protocol that is tested has at least one."""
 
 from calibration.across import AcrossDatasets
+from calibration.given import GIVEN
 from calibration.outcome import Scenario
 from calibration.rows import OnRows, linear, neighbour, noisy
 from calibration.runs import OnFolds, OnRuns
@@ -65,6 +66,7 @@ SCENARIOS = [
             "15 points",
             OnRows(HOLDOUT, 30, 320, linear, 0.15, groups=8),
         ),
+        *GIVEN,
         ("holdout", "series, 150 independent forecasts", "MSE × 2", OnSeries(HOLDOUT, 3, 150)),
         ("holdout", "series, 1,000 independent forecasts", "MSE × 2", OnSeries(HOLDOUT, 3, 1000)),
         ("holdout", "series, 150 forecasts, ρ = 0.5", "MSE × 2", OnSeries(HOLDOUT, 3, 150, 0.5)),

@@ -117,7 +117,7 @@ class Run:
         fits = 1
         if wildcards.key in self.plan.fits:
             folds = self.plan.folds[self.plan.fits[wildcards.key].folds]
-            fits = -(-len(folds.seeds) * folds.protocol.n_splits // threads)
+            fits = -(-len(folds.seeds) * folds.protocol.n_splits_of(self._shape(wildcards)) // threads)
         return resources.minutes(self._shape(wildcards), attempt, fits)
 
     def report_memory(self, wildcards: Any, attempt: int) -> int:

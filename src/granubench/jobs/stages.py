@@ -5,6 +5,7 @@ from pathlib import Path
 from granubench.core import own_code
 from granubench.core.errors import UserError
 from granubench.core.files import write_text
+from granubench.datasets.content import content_hash
 from granubench.jobs.unchanged import require_unchanged
 from granubench.store.layout import DATA
 from granubench.study.records import Plan
@@ -24,7 +25,7 @@ def prepare(plan: Plan, key: str) -> None:
     layout, source = plan.layout, plan.datasets[key]
     dataset = sources.load(source)
     require_unchanged(plan.code[source.code])
-    if source.path and sources.content_hash(Path(source.path)) != source.sha256:
+    if source.path and content_hash(Path(source.path)) != source.sha256:
         raise UserError(f"{Path(source.path).name} changed after this run began; run the study again")
     dataset.save(layout.dataset(key))
     write_facts(layout.facts(key), sources.facts(dataset, source))

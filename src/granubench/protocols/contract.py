@@ -29,8 +29,8 @@ class About(Record):
     Attributes
     ----------
     text, works : how the methods paragraph names it, and each citation in that text with its reference.
-    sampling, on_series : what varies between a method's scores, and so which test applies, as named in
-        `stats/samples.py`. `on_series` holds for a series, if it differs.
+    sampling, on_series, on_one_split : what varies between a method's scores, and so which test applies,
+        as named in `stats/samples.py`. The others hold for a series and for a single split, if they differ.
     optimism : how test rows take part in fitting, if they do. Such scores enter no test or ranking.
     caveat, caution : a label for wherever its held-out scores appear, and a sentence for their verdicts.
     has_test_rows : false if the rows that test are those that train.
@@ -41,6 +41,7 @@ class About(Record):
     works: dict[str, str] = {}
     sampling: str = "splits"
     on_series: str = ""
+    on_one_split: str = ""
     optimism: str = ""
     caveat: str = ""
     caution: str = ""
@@ -82,6 +83,10 @@ class Protocol(Section):
     def n_splits(self) -> int:
         """For each seed, and each unit if there are any."""
         return getattr(self, "folds", 1)
+
+    def n_splits_of(self, shape: Shape) -> int:
+        """The same on one dataset, for a protocol whose keys do not settle it."""
+        return self.n_splits
 
     def splits(self, dataset: Dataset, name: str, study_seed: int, seed: int) -> list[Split]:
         """They derive from the dataset's name and the seeds alone, so that all methods share them."""

@@ -126,6 +126,8 @@ class Experiment:
             return "seeds"
         if self.is_objective(metric) and not self.has_runs:
             return Fits.over
+        if about.on_one_split and self.by_split(dataset).index.get_level_values("fold").nunique() == 1:
+            return about.on_one_split
         return about.on_series if about.on_series and self.series(dataset) else about.sampling
 
     def described(self, method: str) -> Description:

@@ -208,6 +208,47 @@ class Splits(Sample):
         return Estimate(estimate.mean, max(estimate.error, by_rows), min(estimate.freedom, count - 1))
 
 
+class Partitions(Splits):
+    """Published splits. Every seed repeats them, so a split counts once, with its mean over the seeds."""
+
+    over = "partitions"
+    test_text = (
+        "the corrected resampled t-test (Nadeau and Bengio 2003) on each partition's mean over the seeds"
+    )
+
+    def _observe(self, method: str) -> Arrays:
+        observed, seeds = super()._observe(method), _codes(self.scores.seeds)
+        if "sample" in observed:
+            starts = np.unique(seeds, return_index=True)[1]
+            observed["sample"] = _means_by(np.arange(len(seeds)) - starts[seeds], observed["sample"])
+        return observed
+
+
+class OneSplit(Partitions):
+    """A single published split. Its test rows and the seeds are two sources of chance."""
+
+    over, test = "test_rows", "paired_t"
+    interval_text = "over test rows and over seeds"
+    test_title = "Paired t-tests over test rows"
+    test_text = (
+        "a paired t-test over the test rows, with its variance widened for the one training set "
+        "and the variation between seeds added"
+    )
+    needs_seeds = True
+
+    def remarks(self) -> list[str]:
+        return []
+
+    def _estimate(self, observed: Arrays) -> Estimate:
+        mean, count = float(observed["seeds"].mean()), self.independent
+        if "rows" not in observed or count < 2:
+            return Estimate(mean, np.nan, 0)
+        # One training set cannot show its own luck, which counts for more the smaller it is.
+        roles = _BOTH_ROLES + self.scores.n_test / self.scores.n_train
+        error = math.hypot(*observed["rows"].tolist()) * math.sqrt(roles * count / (count - 1))
+        return with_seeds(Estimate(mean, error, count - 1), observed["seeds"])
+
+
 class Forecasts(Sample):
     """The forecasts of a series. All seeds share them, so rows and seeds are two sources of chance."""
 
@@ -315,7 +356,9 @@ class Runs(Sample):
         )
 
 
-SAMPLES = {kind.over: kind for kind in (Sample, Seeds, Splits, Forecasts, Writers, Fits, Runs)}
+SAMPLES = {
+    kind.over: kind for kind in (Sample, Seeds, Splits, Partitions, OneSplit, Forecasts, Writers, Fits, Runs)
+}
 
 
 def groups_of(fit: Fit) -> np.ndarray:

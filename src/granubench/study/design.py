@@ -29,7 +29,7 @@ def read_design(path: Path) -> Design:
             for name, experiment in study.experiments.items()
         }
         _check_references(study, experiments)
-        if (fits := sum(experiment.n_fits for experiment in experiments.values())) > MAX_FITS:
+        if (fits := sum(experiment.n_fits(datasets) for experiment in experiments.values())) > MAX_FITS:
             raise UserError(f"the study has {fits:,} fits, and the limit is {MAX_FITS:,}")
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from None

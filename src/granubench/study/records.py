@@ -60,10 +60,10 @@ class ExperimentDesign(Record):
     def optimistic(self) -> bool:
         return bool(self.protocol.about.optimism)
 
-    @property
-    def n_fits(self) -> int:
+    def n_fits(self, sources: dict[str, Source]) -> int:
         """Where each writer has models of their own, for each writer."""
-        return len(self.datasets) * len(self.methods) * self.seeds * self.protocol.n_splits
+        splits = sum(self.protocol.n_splits_of(sources[key].shape) for key in self.datasets.values())
+        return splits * len(self.methods) * self.seeds
 
 
 class Design(Record):

@@ -1,6 +1,5 @@
 """Where a study's dataset comes from, as a plan records it and a job loads it."""
 
-import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -8,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from granubench.core.dataset import Dataset, Shape
-from granubench.core.errors import UserError
 from granubench.core.files import read_json
-from granubench.core.hashing import digest, sha256, slug
+from granubench.core.hashing import digest, slug
 from granubench.datasets.catalogue import catalogue
+from granubench.datasets.content import content_hash
 from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.store.layout import DATA, Layout
 from granubench.study.code_digest import Code, our_code, version
@@ -39,11 +38,14 @@ def describe(
         shape = _SIGNATURES if view else Shape(*(getattr(entry, key) for key in Shape._fields))
         source = source.replace(shape=shape, download=bool(entry.files))
     else:
-        path = folder / Path(spec.signatures if isinstance(spec, SignatureSpec) else spec.path).expanduser()
+        path = (
+            folder / Path(spec.signatures if isinstance(spec, SignatureSpec) else spec.location).expanduser()
+        )
         given = spec.model_dump(mode="json", exclude_unset=True)
         source = source.replace(spec=given, path=str(path), sha256=content_hash(path))
         content, about = (
-            spec.model_dump(mode="json", exclude={"path", "signatures"}) | {"sha256": source.sha256},
+            spec.model_dump(mode="json", exclude={"path", "partitions", "signatures"})
+            | {"sha256": source.sha256},
             {},
         )
     code = [loading_code(view).digest, version("scikit-learn"), version("numpy")]
@@ -72,17 +74,6 @@ def hand_over(planned: Iterable[Source]) -> None:
 
 def loading_code(view: str | None) -> Code:
     return our_code("granubench.datasets.signatures.load" if view else "granubench.datasets.load")
-
-
-def content_hash(path: Path) -> str:
-    try:
-        if path.is_dir():
-            files = (file for file in path.rglob("*") if file.suffix.lower() == ".txt")
-            listing = sorted(f"{sha256(file)}  {file.relative_to(path).as_posix()}\n" for file in files)
-            return hashlib.sha256("".join(listing).encode(errors="replace")).hexdigest()
-        return sha256(path)
-    except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}") from None
 
 
 def load(source: Source) -> Dataset:

@@ -1,0 +1,44 @@
+"""Seeds repeat published partitions, so they must not count as further splits."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from commands import write_study
+from scipy import stats
+
+from calibration.given import folds, splits
+from calibration.outcome import Scenario, rates
+from calibration.rows import neighbour, noisy
+from granubench.core.errors import UserError
+from granubench.stats.samples import Partitions, Scores
+from granubench.study.design import read_design
+
+
+def test_the_error_is_that_of_the_folds_means():
+    values = np.random.default_rng(0).normal(size=(4, 5))
+    scores = Scores(np.repeat(range(4), 5), np.full(20, ""), {"a": values.ravel()}, None, list, 80, 20)
+    estimate = Partitions(scores).estimate("a")
+    assert estimate.error == pytest.approx(values.mean(axis=0).std(ddof=1) * (1 / 5 + 20 / 80) ** 0.5)
+    assert estimate.freedom == 4
+
+
+@pytest.mark.parametrize("study", [folds(5, 1, 200, neighbour, 0.1), splits(1, 0.3, 1, 200, neighbour, 0.1)])
+def test_repeating_a_deterministic_method_narrows_nothing(study):
+    once, often = (replace(study, seeds=seeds)(np.random.default_rng(0)) for seeds in (1, 10))
+    assert often.half_width == pytest.approx(once.half_width)
+    assert often.tests["twin"]["p"] == pytest.approx(once.tests["twin"]["p"])
+
+
+def test_one_split_keeps_its_error_rate_when_seeds_matter():
+    found = rates(Scenario("", "", "", splits(1, 0.3, 3, 600, noisy, 0.25)), 200)
+    assert found.false_positive <= stats.binom.ppf(0.9, 200, 0.075) / 200 and found.power > 0.3
+
+
+def test_a_study_counts_its_fits_and_needs_partitions(tmp_path, cases, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    own = {"pima": {"partitions": str(cases / "partitions" / "pima-10-fold.zip")}}
+    design = read_design(write_study(tmp_path, [{"model": "knn"}], ["pima"], own, protocol="given", seeds=2))
+    assert design.experiments["e"].n_fits(design.datasets) == 20
+    with pytest.raises(UserError, match="iris has no partitions"):
+        read_design(write_study(tmp_path, [{"model": "knn"}], protocol="given"))
