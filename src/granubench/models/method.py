@@ -7,6 +7,7 @@ from granubench.core.strict import Record
 from granubench.models.axis import Axis
 from granubench.models.contract import FAMILIES, Family, Params
 from granubench.models.learner import Learner, Training
+from granubench.models.no_model.spec import NO_MODEL
 from granubench.models.own_estimator import OwnEstimator
 from granubench.optimizers.contract import optimizer_of
 
@@ -18,8 +19,10 @@ SETTING = "optimizer."
 
 
 class Method(Record):
-    """It has a `model` or an `estimator`. `learner` is a name, and `learner_spec` spells it out if it is not
-    one of the family's. A method that has values to choose among has `tuned_by`, the metric that chooses.
+    """It has a `model` or an `estimator`, or neither if it is an optimiser on test functions.
+
+    `learner` is a name, and `learner_spec` spells it out if it is not one of the family's. A method that has
+    values to choose among has `tuned_by`, the metric that chooses.
 
     `settings` go to the optimiser, on top of the learner's own. A method that a sweep made has its values in
     `swept`, and in `sweep_of` a name that it shares with the others of that sweep.
@@ -45,7 +48,9 @@ class Method(Record):
 
     @property
     def family(self) -> Family:
-        return FAMILIES[self.model] if self.model else OwnEstimator.at(str(self.estimator))
+        if self.model:
+            return FAMILIES[self.model]
+        return OwnEstimator.at(self.estimator) if self.estimator else NO_MODEL
 
     @property
     def training(self) -> Training:

@@ -20,6 +20,7 @@ class Source(Record):
     ----------
     view : how signatures are made into rows. None for a table.
     spec, path, sha256 : for a user's own data, its keys in the study file, its file and that file's hash.
+    function : for a test function, its dataset's `recipe` and `card`.
     handover : where planning leaves a table that it had to read.
     rows_key : a digest of what decides its rows. A fit depends on that, and not on its citation.
     code : the key in `Plan.code` of the code that reads it.
@@ -32,6 +33,7 @@ class Source(Record):
     spec: dict[str, Any] | None = None
     path: str | None = None
     sha256: str | None = None
+    function: dict[str, Any] | None = None
     handover: str | None = None
     rows_key: str = ""
     code: str = ""
@@ -41,6 +43,7 @@ class ExperimentDesign(Record):
     """`datasets` maps names to keys of `Design.datasets`.
 
     In a plan, `fits` has the keys of its training jobs by dataset and method, and `settings` each method's.
+    One that has `check_of` is not in the study file. It checks that experiment's methods.
     """
 
     description: str
@@ -53,6 +56,7 @@ class ExperimentDesign(Record):
     protocol: AnyProtocol
     methods: dict[str, Method]
     datasets: dict[str, str]
+    check_of: str | None = None
     fits: dict[str, dict[str, list[str]]] = {}
     settings: dict[str, dict[str, Any]] = {}
 

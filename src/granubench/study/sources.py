@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from granubench.core.dataset import Dataset, Shape
 from granubench.core.files import read_json
 from granubench.core.hashing import digest, slug
@@ -77,6 +79,11 @@ def loading_code(view: str | None) -> Code:
 
 
 def load(source: Source) -> Dataset:
+    if source.function:
+        variables = [f"x{number + 1}" for number in range(source.shape.features)]
+        return Dataset(
+            source.shape.task, np.empty((0, len(variables))), np.empty(0), variables, "f", **source.function
+        )
     if path := source.handover:
         if path in _already_read:
             return _already_read.pop(path)
@@ -120,6 +127,8 @@ def facts(dataset: Dataset, source: Source) -> dict[str, Any]:
     from granubench.datasets.overlap import fingerprint
 
     shown = {key: getattr(dataset, key) for key in ("card", "classes", "series", "target", "features")}
+    if source.function:
+        return {"size": dataset.shape._asdict(), "shown": shown}
     shown["fingerprint"] = fingerprint(dataset.X)
     if not source.spec:
         shown["origin"] = catalogue()[source.name].same_source_as or source.name

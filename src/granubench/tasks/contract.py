@@ -1,8 +1,8 @@
 """What a kind of task declares."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -46,6 +46,9 @@ class Task:
     shares_fits : one fit serves several units, and has a row of scores for each.
     training_metric : a metric that is also taken on the training rows, as `train_<name>`.
     figures, tables : `module.function`s that add its own to the report.
+    findings : `module.function`s that give its own sentences for the verdicts, from an `Analysis`.
+    method_text, works : the same for the methods paragraph, from an `Experiment`, and each citation in them
+        with its reference.
     """
 
     name: str
@@ -56,6 +59,9 @@ class Task:
     training_metric: str | None = None
     figures: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()
+    method_text: tuple[str, ...] = ()
+    works: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def fitter(self) -> Any:

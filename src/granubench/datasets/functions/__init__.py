@@ -1,0 +1,1 @@
+"""Test functions for optimisers. Each is a dataset with no rows."""

@@ -1,0 +1,1 @@
+"""An optimiser on its own, as it runs on test functions."""

@@ -1,0 +1,29 @@
+"""One run of an optimiser on a function."""
+
+import random
+from typing import Any
+
+import numpy as np
+
+from granubench.models.no_model.spec import NO_MODEL
+from granubench.optimizers.contract import optimizer_of
+from granubench.optimizers.driver import Box, Objective, Search, box_of, minimize
+
+
+class Minimizer:
+    def __init__(self, budget: int, learner: Any, random_state: int) -> None:
+        self.budget, self.training, self.random_state = budget, NO_MODEL.training(learner), random_state
+
+    def minimize(self, function: Objective, n_variables: int, domain: Box) -> Search:
+        return minimize(self._optimizer(n_variables), function, n_variables, self.budget, domain=domain)
+
+    def box(self, n_variables: int) -> Box:
+        """The one in which the optimiser works."""
+        return box_of(self._optimizer(n_variables))
+
+    def _optimizer(self, n_variables: int) -> Any:
+        # For users' code that draws from the global generators.
+        random.seed(self.random_state)
+        np.random.seed(self.random_state)  # noqa: NPY002
+        training, rng = self.training, np.random.default_rng(self.random_state)
+        return optimizer_of(training.optimizer).build(n_variables, rng, training.settings, self.budget)

@@ -1,0 +1,53 @@
+"""The runs that show whether an optimiser is drawn to the centre of its box, or its origin (Kudela 2022)."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from granubench.core.dataset import Dataset
+from granubench.core.fits import Fit
+from granubench.core.split import Split, derive_seed
+from granubench.datasets.functions.classic import CLASSIC
+from granubench.datasets.functions.libraries import LEAST_ERROR
+from granubench.models.method import Method
+from granubench.optimizers.driver import UNIT_BOX, Box
+from granubench.protocols.contract import Protocol
+from granubench.training.minimizing import trivial
+
+# As shares of the range. An optimum on a wall is found by clipping alone, so it stays this far inside.
+SHIFT, MARGIN = 0.1, 0.001
+# Two places, each with its neutral twin, on every function. They share the method's budget.
+RUNS = 4 * len(CLASSIC)
+
+
+def places(box: Box) -> dict[str, tuple[float, float]]:
+    """Where in the unit box to put the optimum, and where to put it for comparison.
+
+    An origin off the centre is compared with its mirror image, which is just as near to the walls.
+    """
+    origin = min(max(box[0] / (box[0] - box[1]), MARGIN), 1 - MARGIN)
+    return {"centre": (0.5, 0.5 + SHIFT)} | ({} if origin == 0.5 else {"origin": (origin, 1 - origin)})
+
+
+def fit(method: Method, dataset: Dataset, split: Split, protocol: Protocol) -> Fit:
+    """`info["errors"]` has, for each place and function, the error with the optimum there and at its twin."""
+    start, n_variables = time.process_time(), len(dataset.features)
+    budget = {"budget": max(method.params["budget"] // RUNS, 1)}
+
+    def minimizer(*names: Any) -> Any:
+        return method.build(dataset.task, derive_seed(split.random_state, *names), budget)
+
+    def error(function: Callable[[np.ndarray], np.ndarray], optimum: float) -> float:
+        def moved(points: np.ndarray) -> np.ndarray:
+            return function((points - optimum) * CLASSIC[function])
+
+        return max(minimizer(function.__name__).minimize(moved, n_variables, UNIT_BOX).loss, LEAST_ERROR)
+
+    errors = {
+        place: {function.__name__: [error(function, optimum) for optimum in pair] for function in CLASSIC}
+        for place, pair in places(minimizer().box(n_variables)).items()
+    }
+    info = {"cpu_seconds": time.process_time() - start, "random_state": split.random_state, "errors": errors}
+    return Fit(split.seed, split.fold, split.unit, trivial(dataset, split), info)
