@@ -1,13 +1,17 @@
 """A table, and how it is written as Markdown and as booktabs LaTeX."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import pandas as pd
 
+from granubench.markup.decimals import lined_up, set_in_latex
+from granubench.markup.label import Label
 from granubench.markup.text import latex, markdown
 
 # What fits on a page of the `article` class in \footnotesize, in characters and lines.
@@ -42,6 +46,12 @@ class Table:
         return [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows]
 
     @cached_property
+    def groups(self) -> list[range]:
+        """A row whose first cell is empty belongs with the row above it."""
+        starts = [place for place, row in enumerate(self.cells) if row[0].text or place == 0]
+        return [range(*ends) for ends in pairwise([*starts, len(self.cells)])]
+
+    @cached_property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds numbers, which are set flush right."""
         columns = zip(*self.cells, strict=True)
@@ -65,23 +75,40 @@ def as_markdown(table: Table) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines) + f"\n{markdown(table.caption)}\n"
 
 
+class _Column(NamedTuple):
+    """`width` is in characters. `lines` are its heading and then its cells, as LaTeX."""
+
+    width: int
+    layout: str
+    lines: list[str]
+
+
 def as_latex(table: Table) -> str:
     """One float, or several where one would run off the page."""
-    cells, header = table.cells, [Cell(heading) for heading in table.header]
-    widths, formats = zip(*(_column(table, place) for place in range(len(header))), strict=True)
+    every = [_column(table, place) for place in range(len(table.header))]
+    texts = (*table.header, *(cell.text for row in table.cells for cell in row))
+    labels = {text for text in texts if isinstance(text, Label)}
     floats: list[str] = []
-    for columns in _column_blocks(list(widths), table.labels):
-        layout = "".join(formats[c] if formats[c] in "lr" else f"p{{{widths[c] / 2:g}em}}" for c in columns)
-        shown = [formats[c] for c in columns]
-        for rows in _row_blocks([[row[c] for c in columns] for row in cells], [widths[c] for c in columns]):
+    for places in _column_blocks([column.width for column in every], table.labels):
+        columns = [every[place] for place in places]
+        ending = r" \\" if columns[-1].layout in "lr" else r" \tabularnewline"
+        heading, *body = (
+            " & ".join(row) + ending for row in zip(*(one.lines for one in columns), strict=True)
+        )
+        heights = [
+            max(1, *(1 + (len(row[place].text) - 1) // max(every[place].width, 1) for place in places))
+            for row in table.cells
+        ]
+        for groups in _row_blocks(table.groups, heights):
             caption = f"{table.title} (continued)." if floats else table.caption
             label = "" if floats else f"\\label{{tab:{table.name}}}"
+            between = "\n\\addlinespace\n" if len(table.groups) < len(body) else "\n"
             lines = [
                 r"\begin{table}[!ht]\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-                f"\\caption{{{latex(caption)}}}{label}\\smallskip",
-                f"\\begin{{tabular}}{{{layout}}}",
-                *(r"\toprule", _latex_row([header[c] for c in columns], shown), r"\midrule"),
-                *(_latex_row(row, shown) for row in rows),
+                f"\\caption{{{latex(caption, labels)}}}{label}\\smallskip",
+                f"\\begin{{tabular}}{{{''.join(column.layout for column in columns)}}}",
+                *(r"\toprule", heading, r"\midrule"),
+                between.join("\n".join(body[row] for row in group) for group in groups),
                 *(r"\bottomrule", r"\end{tabular}", r"\end{table}", ""),
             ]
             floats.append("\n".join(lines))
@@ -89,27 +116,30 @@ def as_latex(table: Table) -> str:
     return "% Needs \\usepackage{booktabs}.\n" + ("\\clearpage\n" if len(floats) > 8 else "\n").join(floats)
 
 
-def _column(table: Table, place: int) -> tuple[int, str]:
-    """A column's width in characters, and `l` or `r`, or the alignment of its text if that must wrap."""
+def _column(table: Table, place: int) -> _Column:
     heading, numeric = table.header[place], table.numeric[place]
-    longest = max(len(row[place].text + row[place].mark) for row in table.cells)
+    cells = [row[place] for row in table.cells]
+    if numeric:
+        written, ems = lined_up(cells)
+        longest = math.ceil(2 * ems)
+    else:
+        written = [set_in_latex(*cell) for cell in cells]
+        longest = max(len(cell.text + cell.mark) for cell in cells)
     words = re.split(r"(?<=[ _+=,/])", heading)
     limit = min(_WIDEST_COLUMN, 54 // table.labels) if place < table.labels else _WIDEST_COLUMN
     width = min(limit, max(longest, min(len(heading), 14), *map(len, words)))
     if max(longest, len(heading)) <= width:
-        return width, "r" if numeric else "l"
-    return width, r"\raggedleft" if numeric else r"\raggedright"
+        return _Column(width, "r" if numeric else "l", [latex(heading), *written])
+    lines = [
+        _breakable(latex(heading)),
+        *(written if numeric and longest <= width else map(_breakable, written)),
+    ]
+    alignment = r"\raggedleft" if numeric else r"\raggedright"
+    return _Column(width, f"p{{{width / 2:g}em}}", [f"{alignment} {line}" for line in lines])
 
 
-def _latex_row(row: list[Cell], formats: list[str]) -> str:
-    written = []
-    for cell, alignment in zip(row, formats, strict=True):
-        text = latex(re.sub(r"^-(?=\d)", "−", cell.text))
-        text = (f"\\textbf{{{text}}}" if cell.bold else text) + latex(cell.mark)
-        if alignment not in "lr":
-            text = f"{alignment} " + re.sub(r"(\\_|[+=,/])", r"\1\\allowbreak{}", text)
-        written.append(text)
-    return " & ".join(written) + (r" \\" if formats[-1] in "lr" else r" \tabularnewline")
+def _breakable(written: str) -> str:
+    return re.sub(r"(\\_|[+=,/])", r"\1\\allowbreak{}", written)
 
 
 def _column_blocks(widths: list[int], labels: int) -> list[list[int]]:
@@ -121,14 +151,12 @@ def _column_blocks(widths: list[int], labels: int) -> list[list[int]]:
     return blocks
 
 
-def _row_blocks(rows: list[list[Cell]], widths: list[int]) -> Iterator[list[list[Cell]]]:
-    start = lines = 0
-    for place, row in enumerate(rows):
-        height = max(
-            1 + (len(cell.text) - 1) // max(width, 1) for cell, width in zip(row, widths, strict=True)
-        )
+def _row_blocks(groups: list[range], heights: list[int]) -> Iterator[list[range]]:
+    start, lines = 0, 0.0
+    for place, group in enumerate(groups):
+        height = sum(heights[row] for row in group) + (len(group) > 1) / 2
         if lines and lines + height > _PAGE_LINES:
-            yield rows[start:place]
+            yield groups[start:place]
             start, lines = place, 0
         lines += height
-    yield rows[start:]
+    yield groups[start:]

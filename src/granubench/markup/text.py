@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import pandas as pd
+
+from granubench.markup.label import GREEK, Label
 
 _LATEX = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -15,6 +18,7 @@ _LATEX = {
     **{"×": r"$\times$", "−": "$-$", "≤": r"$\leq$", "≥": r"$\geq$", "²": "$^2$", "³": "$^3$"},
     **{"–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\ldots{}", "µ": r"$\mu$"},
     **{"°": r"$^\circ$", "·": r"$\cdot$", "→": r"$\to$", "∞": r"$\infty$", "≈": r"$\approx$"},
+    **{letter: f"$\\{name}$" for name, letter in GREEK.items()},
 }
 # Characters that pdflatex sets in its default fonts, with no package.
 _SET_AS_THEY_ARE = set("ßæÆøØłŁœŒı§¡¿©®")
@@ -51,8 +55,20 @@ def markdown(text: str) -> str:
     return re.sub(r"<(?![ \d])", "&lt;", re.sub(r"&(?=[#\w\\])", "&amp;", escaped))
 
 
-def latex(text: str) -> str:
-    characters = unicodedata.normalize("NFC", one_line(text))
+def latex(text: str, labels: Iterable[Label] = ()) -> str:
+    """Text stays text, but for a label's mathematics. Where the `labels` are named in it, so does theirs."""
+    if isinstance(text, Label):
+        return "".join(
+            f"${part}$" if place % 2 else _latex_text(part) for place, part in enumerate(text.parts)
+        )
+    known = {one_line(label): label for label in sorted(labels, key=len, reverse=True)}
+    names = "|".join(map(re.escape, known))
+    parts = re.split(rf"(?<!\S)({names})(?![^\s.,;])", one_line(text)) if known else [one_line(text)]
+    return "".join(latex(known[part]) if place % 2 else _latex_text(part) for place, part in enumerate(parts))
+
+
+def _latex_text(text: str) -> str:
+    characters = unicodedata.normalize("NFC", "".join(c if c.isprintable() else " " for c in text))
     # A hyphen before another would join it in a dash.
     return "".join(
         "-{}" if characters[place : place + 2] == "--" else _latex_character(character)
@@ -66,7 +82,4 @@ def _latex_character(character: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", character))
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
-    if character in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
-        name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
-        return f"$\\{name.capitalize() if character.isupper() else name}$"
     return f"{{[}}U+{ord(character):04X}{{]}}"
