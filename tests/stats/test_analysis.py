@@ -8,7 +8,8 @@ from scipy import stats
 
 from granubench.core.fits import Fit
 from granubench.stats.analysis import ACROSS
-from granubench.stats.stored import confusion, convergence
+from granubench.stats.anytime import convergence
+from granubench.stats.stored import confusion
 from granubench.stats.summaries import verification_by_writers
 from granubench.stats.verdicts import verdicts
 
@@ -134,9 +135,7 @@ def test_an_effect_of_the_learner_is_put_down_to_the_learner(study):
 
 def test_curves_are_steps_averaged_over_folds_and_banded_over_seeds():
     curves = {(0, 0): [[1, 100], [8, 2]], (0, 1): [[1, 10], [6, 4]], (1, 0): [[1, 100], [9, 5]]}
-    band = convergence(
-        [Fit(*key, arrays={"curve": np.array(curve, float)}) for key, curve in curves.items()], 3
-    )
+    band = convergence([Fit(*key, arrays={"curve": np.array(curve, float)}) for key, curve in curves.items()])
     assert np.array(band).tolist() == [[1, 10, 100], [7, 6, 3], [8, 7.5, 4], [9, 9, 5]]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from granubench.datasets.overlap import count_once, related
+from granubench.stats.anytime import Anytime
 from granubench.stats.comparisons import Row, across_datasets, goodness, on_dataset, turned_round
 from granubench.stats.experiment import Experiment
 from granubench.stats.factors import Factors, analyse_factors, crossed_grid
@@ -54,7 +55,7 @@ class Analysis:
     def out_of_reach(self) -> str | None:
         experiment = self.experiment
         design = len(self.sources), len(experiment.methods), experiment.control is not None
-        return too_small(*design, experiment.alpha)
+        return too_small(*design, experiment.alpha, experiment.noun)
 
     @cached_property
     def sources(self) -> list[list[str]]:
@@ -103,6 +104,10 @@ class Analysis:
         if not self.tested or self.grid is None:
             return None
         return analyse_factors(self._goodness, self.grid, self.experiment)
+
+    @cached_property
+    def anytime(self) -> Anytime | None:
+        return Anytime.of(self.experiment)
 
     @cached_property
     def _goodness(self) -> pd.DataFrame:

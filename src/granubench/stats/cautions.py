@@ -1,5 +1,6 @@
 """What a reader must know before trusting an experiment's verdicts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from granubench.stats.analysis import Analysis
@@ -9,7 +10,9 @@ from granubench.stats.wording import MOST_LISTED, few, listed
 
 
 def cautions_on(analysis: Analysis) -> list[str]:
-    return [*_about_data(analysis), *_about_fits(analysis), *_about_solvers(analysis.experiment)]
+    experiment = analysis.experiment
+    of_training = *_about_solvers(experiment), *_about_restarts(experiment), *_about_budgets(experiment)
+    return [*_about_data(analysis), *_about_fits(analysis), *of_training]
 
 
 def _about_data(analysis: Analysis) -> Iterator[str]:
@@ -67,3 +70,26 @@ def _about_solvers(experiment: Experiment) -> Iterator[str]:
                 f"The solver of {method} stopped before it converged in {sum(stopped.values())} of its "
                 f"{sum(map(len, fits.values()))} fits, on {few(places)}. More iterations may help it."
             )
+
+
+def _about_restarts(experiment: Experiment) -> Iterator[str]:
+    for method in experiment.methods:
+        fits = [fit for name in experiment.datasets for fit in experiment.searches(name, method)]
+        if restarts := [fit.info["restarts"] for fit in fits if fit.info.get("restarts")]:
+            often = "once" if max(restarts) == 1 else f"up to {max(restarts):,} times"
+            yield (
+                f"The optimiser of {method} ended before its budget did, and was restarted in "
+                f"{len(restarts)} of its {len(fits)} fits, {often} in a fit. Its result is the best of those "
+                "starts."
+            )
+
+
+def _about_budgets(experiment: Experiment) -> Iterator[str]:
+    budgets = defaultdict(list)
+    for method in experiment.methods:
+        if budget := experiment.described(method).budget:
+            is_tuned = bool(experiment.design["methods"][method].get("tuned_by"))
+            budgets[budget + ", and more to tune" * is_tuned].append(method)
+    if len(budgets) > 1:
+        amounts = few(f"{budget} ({few(names)})" for budget, names in budgets.items())
+        yield f"The search budgets differ, so a gap may be the budget's and not the method's: {amounts}."

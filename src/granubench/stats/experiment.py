@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from granubench.core.fits import Fit
+from granubench.markup.label import Label
 from granubench.metrics.contract import METRICS
 from granubench.metrics.objective import FinalObjective
 from granubench.models.description import Description
@@ -92,7 +93,7 @@ class Experiment:
         metric = METRICS.built_in(self.measure.name)
         if metric and metric.recorded:
             return False
-        return SAMPLES[self.protocol_about.sampling].paired or bool(self.scores["n_test"].max() > 0)
+        return SAMPLES[self.protocol_about.sampling].paired or not self._has_no_rows
 
     def is_objective(self, metric: str | None = None) -> bool:
         """Whether it is our own fits' final loss. Another tool's loss could be anything."""
@@ -102,6 +103,20 @@ class Experiment:
     def has_runs(self) -> bool:
         """Whether seeds are independent runs on one fixed problem."""
         return not (self.optimistic or SAMPLES[self.protocol_about.sampling].paired)
+
+    @property
+    def tests_searches(self) -> bool:
+        """Whether the metric is what our own fits minimised: a final loss, or a test function's error."""
+        return self.is_objective() or (bool(self.task) and self.has_runs and self._has_no_rows)
+
+    @property
+    def noun(self) -> str:
+        """What one of its `datasets` is."""
+        return "function" if self.has_runs and self._has_no_rows else "dataset"
+
+    @cached_property
+    def _has_no_rows(self) -> bool:
+        return not self.scores["n_test"].max() > 0
 
     @property
     def control(self) -> str | None:
@@ -129,6 +144,11 @@ class Experiment:
         if about.on_one_split and self.by_split(dataset).index.get_level_values("fold").nunique() == 1:
             return about.on_one_split
         return about.on_series if about.on_series and self.series(dataset) else about.sampling
+
+    def shown(self, method: str) -> str:
+        """What tables and figures call it. Sentences and CSV files use its name."""
+        label = self.design["methods"][method].get("label")
+        return Label.parse(label) if label else method
 
     def described(self, method: str) -> Description:
         return self._descriptions[method]

@@ -13,7 +13,9 @@ def datasets_needed(n_comparisons: int, alpha: float) -> int:
     return math.ceil(math.log2(2 * n_comparisons / alpha))
 
 
-def too_small(n_datasets: int, n_methods: int, has_control: bool, alpha: float) -> str | None:
+def too_small(
+    n_datasets: int, n_methods: int, has_control: bool, alpha: float, noun: str = "dataset"
+) -> str | None:
     """Say that significance across datasets is out of reach and what would be enough, or return None."""
     if n_methods < 2:
         return None
@@ -26,8 +28,8 @@ def too_small(n_datasets: int, n_methods: int, has_control: bool, alpha: float) 
     if comparisons > 1:
         family = f"a family of {comparisons} comparisons"
     return (
-        f"With {n_datasets} dataset{'' if n_datasets == 1 else 's'}, significance across datasets is out of "
-        f"reach: {family} at α = {alpha:g} takes at least {needed} datasets"
+        f"With {n_datasets} {noun}{'' if n_datasets == 1 else 's'}, significance across {noun}s is out of "
+        f"reach: {family} at α = {alpha:g} takes at least {needed} {noun}s"
         + (f", or {with_control} against a control." if with_control < needed else ".")
     )
 

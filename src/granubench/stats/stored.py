@@ -1,4 +1,4 @@
-"""Summaries of stored fits: forecasts, convergence, confusions and tuned values."""
+"""Summaries of stored fits: forecasts, confusions and tuned values."""
 
 import json
 from collections import Counter
@@ -19,13 +19,6 @@ class Forecasts(NamedTuple):
     predictions: np.ndarray
 
 
-class Band(NamedTuple):
-    evaluations: np.ndarray
-    low: np.ndarray
-    median: np.ndarray
-    high: np.ndarray
-
-
 def joined_forecasts(fits: list[Fit]) -> Forecasts | None:
     joined = []
     for seed in sorted({fit.seed for fit in fits}):
@@ -38,21 +31,6 @@ def joined_forecasts(fits: list[Fit]) -> Forecasts | None:
     if not joined or any(not np.array_equal(rows, joined[0][0]) for rows, _, _ in joined):
         return None
     return Forecasts(joined[0][0], joined[0][1], np.array([prediction for _, _, prediction in joined]))
-
-
-def convergence(fits: list[Fit], points: int = 60) -> Band | None:
-    """The best loss so far, averaged over folds: its median and range over seeds."""
-    curves = [(fit.seed, fit.arrays.get("curve", np.empty((2, 0)))) for fit in fits if not fit.failure]
-    curves = [(seed, curve[:, np.isfinite(curve[1])]) for seed, curve in curves]
-    curves = [(seed, curve) for seed, curve in curves if curve.size]
-    if not curves:
-        return None
-    first, last = max(curve[0, 0] for _, curve in curves), max(curve[0, -1] for _, curve in curves)
-    grid = np.unique(np.geomspace(max(first, 1), max(last, 1), points).round())
-    # A step function: a search that stopped early keeps its last loss.
-    losses = [curve[1, np.searchsorted(curve[0], grid, side="right") - 1] for _, curve in curves]
-    by_seed = pd.DataFrame(np.array(losses)).groupby(np.array([seed for seed, _ in curves])).mean().to_numpy()
-    return Band(grid, by_seed.min(axis=0), np.median(by_seed, axis=0), by_seed.max(axis=0))
 
 
 def confusion(fits: list[Fit], n_classes: int) -> np.ndarray:

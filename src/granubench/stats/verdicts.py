@@ -7,7 +7,9 @@ from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.cautions import cautions_on
 from granubench.stats.comparisons import Row
 from granubench.stats.power import datasets_needed
+from granubench.stats.runs import against_control, totals
 from granubench.stats.wording import MOST_LISTED, few, listed, p_text, rope_text
+from granubench.stats.worth import worth_of_searching
 
 
 class Verdicts(NamedTuple):
@@ -28,7 +30,7 @@ def verdicts(analysis: Analysis) -> Verdicts:
         f"There is one method{' with scores' * bool(experiment.failed_methods)}, so nothing is compared."
     ]
     if analysis.tested:
-        general = [*_across(analysis), *_factors(analysis)]
+        general = [*_across(analysis), *_signs(analysis), *_factors(analysis), *worth_of_searching(analysis)]
     sampled = [name for name in experiment.datasets if experiment.sampling(name) != "none"]
     return Verdicts(general, [_on_dataset(analysis, name) for name in sampled], cautions)
 
@@ -41,7 +43,7 @@ def _across(analysis: Analysis) -> list[str]:
     order = list(ranking.mean_ranks.index)
     differ = ranking.friedman.p <= experiment.alpha
     sentences = [
-        f"Across {len(analysis.sources)} datasets, the Friedman test "
+        f"Across {len(analysis.sources)} {experiment.noun}s, the Friedman test "
         f"{'finds' if differ else 'does not find'} a difference among the {len(order)} methods "
         f"({p_text(ranking.friedman.p)})."
     ]
@@ -61,8 +63,8 @@ def _across(analysis: Analysis) -> list[str]:
     if equivalent:
         which = "; ".join(equivalent) if len(equivalent) <= MOST_LISTED else f"{len(equivalent)} pairs"
         sentences.append(
-            f"Practically equivalent (within {rope_text(experiment)}, on a typical dataset and on average): "
-            f"{which}."
+            f"Practically equivalent (within {rope_text(experiment)}, on a typical {experiment.noun} and on "
+            f"average): {which}."
         )
     if undecided := sum(row["verdict"] == "undecided" for row in rows):
         which = "The comparison is" if len(rows) == 1 else f"{undecided} of the {len(rows)} comparisons"
@@ -71,6 +73,18 @@ def _across(analysis: Analysis) -> list[str]:
     if experiment.control is not None:
         sentences.append(f"Only comparisons with the control, {experiment.control}, were tested.")
     return sentences
+
+
+def _signs(analysis: Analysis) -> list[str]:
+    experiment, control = analysis.experiment, analysis.experiment.control
+    if not experiment.has_runs or control is None or len(experiment.datasets) < 2:
+        return []
+    table, others = against_control(analysis), [name for name in experiment.methods if name != control]
+    counts = few(f"{name} {'/'.join(map(str, totals(table, name)))}" for name in others)
+    return [
+        f"The {experiment.noun}s on which a method is better than {control}, is not shown to differ, and is "
+        f"worse (+/=/−): {counts}."
+    ]
 
 
 def _wins(rows: list[Row], order: list[str]) -> list[str]:

@@ -14,6 +14,10 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def p_number(p: float) -> str:
     return "–" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 

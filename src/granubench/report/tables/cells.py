@@ -53,14 +53,21 @@ def table_of(
     caption: str,
     *parts: Any,
     finished_only: bool = False,
+    explains_mark: bool = False,
     abridged: bool = False,
     **options: Any,
 ) -> Table:
-    """Every table is made here, so that each explains the failure mark and says whom it leaves out."""
+    """Every table is made here, so that each explains the failure mark and says whom it leaves out.
+
+    `explains_mark`: the caption says itself what became of failed fits.
+    """
     experiment = view.experiment
     header, rows, data = parts
     if any(FAILED in cell.mark for row in rows for cell in row if isinstance(cell, Cell)):
-        caption += f" {view.mark_key(finished_only=finished_only)}"
+        key = (
+            f"{FAILED}: {view.mark_meaning}." if explains_mark else view.mark_key(finished_only=finished_only)
+        )
+        caption += f" {key}"
     if "method" in data and "failed" not in data:
         datasets = data["dataset"] if "dataset" in data else [None] * len(data)
         data = data.assign(
@@ -76,4 +83,4 @@ def table_of(
 
 
 def method_cell(view: View, method: str, dataset: str | None = None) -> Cell:
-    return Cell(method, mark=view.mark(method, dataset))
+    return Cell(view.experiment.shown(method), mark=view.mark(method, dataset))

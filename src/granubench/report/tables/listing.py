@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from granubench.core import own_code
 from granubench.markup.table import Table
-from granubench.report.tables import factors, scores, tests
+from granubench.report.tables import factors, runs, scores, tests
 from granubench.report.view import View
 from granubench.stats.analysis import Analysis
 
@@ -14,10 +14,15 @@ def tables_of(analysis: Analysis) -> Iterator[Table]:
         return
     view, task = View(analysis), analysis.experiment.task
     makers = (
-        scores.mean_scores,
+        *(runs.results_of_runs, scores.mean_scores, runs.anytime),
         *map(own_code.resolve, task.tables if task else ()),
         *(tests.mean_ranks, tests.pairwise, factors.factor_shares, factors.factor_tests, scores.by_seed),
     )
-    for table in (*(make(view) for make in makers), *scores.objectives(view), scores.tuned(view)):
+    for table in (
+        *(make(view) for make in makers),
+        *runs.worth(view),
+        *scores.objectives(view),
+        scores.tuned(view),
+    ):
         if table and table.rows:
             yield table

@@ -31,10 +31,13 @@ def mean_scores(view: View) -> Table:
     datasets, methods = experiment.datasets, view.methods
     rows: list[list[Cell | str]]
     if len(datasets) > len(methods):
-        header, rows = ["dataset", *methods], [[d, *(cells[d, m] for m in methods)] for d in datasets]
+        header = [experiment.noun, *map(experiment.shown, methods)]
+        rows = [[d, *(cells[d, m] for m in methods)] for d in datasets]
     else:
-        header, rows = ["method", *datasets], [[m, *(cells[d, m] for d in datasets)] for m in methods]
+        header = ["method", *datasets]
+        rows = [[experiment.shown(m), *(cells[d, m] for d in datasets)] for m in methods]
     interval, marks = interval_text(analysis), "".join(shown["mark"])
+    control = experiment.control and experiment.shown(experiment.control)
     notes = [
         (True, f"{'Higher' if measure.higher_is_better else 'Lower'} is better."),
         (interval, f"Mean ± {interval}."),
@@ -42,11 +45,11 @@ def mean_scores(view: View) -> Table:
         ("†" in marks, "†: not significantly worse than the best (Holm, over all pairs)."),
         (
             "↑" in marks or "↓" in marks,
-            f"↑, ↓: significantly better, worse than {experiment.control} (Holm).",
+            f"↑, ↓: significantly better, worse than {control} (Holm).",
         ),
     ]
     caption = " ".join(note for applies, note in notes if applies)
-    options: dict[str, Any] = {"abridged": view.abridged, "folded": view.many_datasets}
+    options: dict[str, Any] = {"abridged": view.abridged, "folded": view.many_datasets or experiment.has_runs}
     return table_of(view, "scores", f"Mean {measure.heading}", caption, header, rows, data, **options)
 
 
@@ -72,7 +75,7 @@ def _by_cell(
 
 def by_seed(view: View) -> Table | None:
     experiment, measure = view.experiment, view.experiment.measure
-    if experiment.design["seeds"] < 2:
+    if experiment.design["seeds"] < 2 or experiment.has_runs:
         return None
     columns = ["mean", "median_seed", "worst_seed"]
     data = view.analysis.summary[["dataset", "method", "metric", *columns, "failed"]]
@@ -87,6 +90,8 @@ def objectives(view: View) -> Iterator[Table]:
     experiment = view.experiment
     if experiment.protocol_about.sampling == "none":  # Another tool's loss could be anything.
         return
+    if experiment.has_runs and (experiment.tests_searches or not experiment.is_held_out):
+        return  # The table of runs has it.
     spread = spread_of(experiment, "loss").drop(columns="mean")
     columns = ["best", "median", "worst", "sd", "fits"]
     header = ["dataset", "method", "best", "median", "worst", "SD", "fits"]

@@ -24,7 +24,10 @@ def settings_table(experiment: Experiment) -> Table | None:
         [name, key, text]
         for name, about in experiment.design["methods"].items()
         if "params" in about
-        for key, text in _settings(recorded[name] if recorded else _given(about))
+        for key, text in (
+            *[("label", experiment.shown(name))] * bool(about.get("label")),
+            *_settings(recorded[name] if recorded else _given(about)),
+        )
     ]
     if not rows:
         return None

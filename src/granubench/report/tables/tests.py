@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 
 from granubench.markup.table import Cell, Table
-from granubench.report.tables.cells import difference_text, method_cell, table_of, tally_text
+from granubench.report.tables.cells import difference_text, method_cell, signed, table_of, tally_text
 from granubench.report.view import View
 from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.comparisons import Row, as_frame
 from granubench.stats.experiment import Experiment
+from granubench.stats.measure import Measure
 from granubench.stats.summaries import over_datasets
 from granubench.stats.wording import p_number, p_text, rope_text
 
 PAIR_HEADER = ["A", "B", "A − B", "win/tie/loss", "p", "Holm p", "P(A)", "P(ROPE)", "P(B)", "verdict"]
 _VERDICTS = {"a_better": "A is better", "b_better": "B is better", "out_of_reach": "too few datasets"}
-_RUNS_HEADER = [*PAIR_HEADER[:3], "A wins (%)", "p", "Holm p", "verdict"]
-_RUNS_KEY = (
+RUNS_HEADER = [*PAIR_HEADER[:3], "A wins (%)", "p", "Holm p", "verdict"]
+RUNS_KEY = (
     "A − B: the median difference between a run of A and a run of B. A wins: how often A's is the better, "
     "with a tie as half."
 )
@@ -46,11 +47,11 @@ def mean_ranks(view: View) -> Table | None:
     data = data.rename_axis("method").reset_index()
     data = data.assign(**{f"friedman_{key}": value for key, value in test._asdict().items()})
     caption = (
-        f"Over {len(analysis.sources)} datasets; 1 is best. Friedman χ² = {test.chi2:.2f} with ties "
-        f"corrected, {p_text(test.p)} ({test.how})."
+        f"Over {len(analysis.sources)} {analysis.experiment.noun}s; 1 is best. "
+        f"Friedman χ² = {test.chi2:.2f} with ties corrected, {p_text(test.p)} ({test.how})."
     )
     if analysis.out_of_reach:
-        caption += " The datasets are too few to tell which pairs differ."
+        caption += f" The {analysis.experiment.noun}s are too few to tell which pairs differ."
     if view.abridged:
         caption += " Beats, loses to: how many methods it differs from significantly, of the pairs tested."
     parts = (header, rows, data.assign(nemenyi_cd=ranking.nemenyi))
@@ -69,7 +70,9 @@ def _significant_pairs(analysis: Analysis) -> pd.DataFrame:
 
 def pair_row(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> list[Cell | str]:
     chances = [row.get(key, np.nan) for key in ("p_a_better", "p_rope", "p_b_better")]
-    names = [Cell(name, mark=mark(name)) for name in (row["method_a"], row["method_b"])]
+    # A factor's levels are no methods, and have no label.
+    shown = experiment.shown if "experiment" in row else str
+    names = [Cell(shown(name), mark=mark(name)) for name in (row["method_a"], row["method_b"])]
     return [
         *names,
         *(difference_text(experiment, row), tally_text(row)),
@@ -79,11 +82,16 @@ def pair_row(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> li
     ]
 
 
-def _pair_of_runs(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> list[Cell | str]:
-    a, b, difference, _, p, adjusted, *_, verdict = pair_row(experiment, row, mark)
-    effect = f"{100 * row['effect']:.0f}" if "effect" in row else "–"
-    verdict = "too few runs" if row["verdict"] == "out_of_reach" else verdict
-    return [a, b, difference, effect, p, adjusted, verdict]
+def pair_of_runs(view: View, measure: Measure, row: Row) -> list[Cell | str]:
+    """A comparison on one dataset, under `RUNS_HEADER`."""
+    verdict = "too few runs" if row["verdict"] == "out_of_reach" else row["verdict"]
+    return [
+        *(method_cell(view, row[side], row["dataset"]) for side in ("method_a", "method_b")),
+        signed(measure, row["difference"]),
+        f"{100 * (row['wins'] + row['ties'] / 2) / row['n']:.0f}" if row.get("n") else "–",
+        *(p_number(row.get("p", np.nan)), p_number(row["p_adjusted"])),
+        _VERDICTS.get(verdict, verdict),
+    ]
 
 
 def pair_key(experiment: Experiment, rows: list[Row]) -> str:
@@ -101,12 +109,15 @@ def pairwise(view: View) -> Table | None:
     if not rows:
         return None
     of_runs = experiment.has_runs and analysis.scope != ACROSS
-    header, written = (_RUNS_HEADER, _pair_of_runs) if of_runs else (PAIR_HEADER, pair_row)
-    caption = f"{test_text(analysis)} {_RUNS_KEY if of_runs else pair_key(experiment, rows)}"
+    caption = f"{test_text(analysis)} {RUNS_KEY if of_runs else pair_key(experiment, rows)}"
     # Against a control there is only a row for each method.
     abridged = view.abridged and experiment.control is None
     shown = [row for row in rows if not abridged or {row["method_a"], row["method_b"]} <= set(view.methods)]
-    parts = (header, [written(experiment, row, view.mark) for row in shown], as_frame(rows))
+    cells = [
+        pair_of_runs(view, experiment.measure, row) if of_runs else pair_row(experiment, row, view.mark)
+        for row in shown
+    ]
+    parts = (RUNS_HEADER if of_runs else PAIR_HEADER, cells, as_frame(rows))
     return table_of(
         view, "pairs", "Pairwise comparisons", caption, *parts, abridged=abridged, labels=2, folded=True
     )
@@ -116,9 +127,11 @@ def test_text(analysis: Analysis) -> str:
     """Name the test behind the experiment's widest family of comparisons."""
     experiment = analysis.experiment
     if analysis.scope == ACROSS:
-        test = f"Wilcoxon signed-rank tests across {len(analysis.sources)} datasets"
+        test = f"Wilcoxon signed-rank tests across {len(analysis.sources)} {experiment.noun}s"
     else:
         test = f"{experiment.sample(analysis.scope).test_title} on {analysis.scope}"
-    family = "over all pairs" if experiment.control is None else f"against {experiment.control}"
+    family = (
+        "over all pairs" if experiment.control is None else f"against {experiment.shown(experiment.control)}"
+    )
     reach = f" {analysis.out_of_reach}" if analysis.scope == ACROSS and analysis.out_of_reach else ""
     return f"{test}, with Holm's correction {family}.{reach}"

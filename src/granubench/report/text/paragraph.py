@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from granubench.report.text.training import training_sentences
 from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.experiment import Experiment
-from granubench.stats.wording import few, listed, rope_text
+from granubench.stats.wording import counted, few, listed, rope_text
 
 _MOST_NAMED = 30
 _WORKS = {
@@ -53,15 +53,11 @@ def works_cited(paragraphs: Iterable[tuple[Experiment, str]]) -> list[str]:
     return [cited[citation] for citation in sorted(cited)]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def _design(experiment: Experiment) -> list[str]:
     named = f" ({', '.join(experiment.datasets)})" * (len(experiment.datasets) <= _MOST_NAMED)
     sentences = [
-        f"We scored {_counted(len(experiment.methods), 'method')} by {experiment.measure.label} on "
-        f"{_counted(len(experiment.datasets), 'dataset')}{named}."
+        f"We scored {counted(len(experiment.methods), 'method')} by {experiment.measure.label} on "
+        f"{counted(len(experiment.datasets), experiment.noun)}{named}."
     ]
     if failed := [name for name in experiment.design["methods"] if name not in experiment.methods]:
         sentences.append(
@@ -75,7 +71,7 @@ def _design(experiment: Experiment) -> list[str]:
         sentences.append(
             f"The protocol was {experiment.protocol_about.text or experiment.protocol}"
             f"{f' ({settings})' if settings else ''}, run with "
-            f"{_counted(experiment.design['seeds'], 'seed')}."
+            f"{counted(experiment.design['seeds'], 'seed')}."
         )
         if not experiment.has_runs:
             sentences.append("Methods were paired on the same splits.")
@@ -91,17 +87,18 @@ def _statistics(analysis: Analysis) -> list[str]:
     sentences = []
     for text in dict.fromkeys(sample.test_text for sample in samples.values()):
         names = [name for name, sample in samples.items() if sample.test_text == text]
-        where = "each dataset" if names == experiment.datasets else few(names)
+        where = f"each {experiment.noun}" if names == experiment.datasets else few(names)
         bayesian = ", and by its Bayesian counterpart (Benavoli et al. 2017)" * samples[names[0]].paired
         sentences.append(f"On {where} we compared methods by {text}{bayesian}.")
         sentences += dict.fromkeys(remark for name in names for remark in samples[name].remarks())
     if analysis.out_of_reach:
-        sentences.append("The datasets were too few for a significant difference across them.")
+        sentences.append(f"The {experiment.noun}s were too few for a significant difference across them.")
     elif analysis.ranking:
         related = len(analysis.sources) < len(experiment.datasets)
         sentences.append(
-            f"Across datasets we took one {'log ' * experiment.measure.relative}mean score for each method "
-            f"and dataset{', counting those that share rows or a source as one' * related}, and used the "
+            f"Across {experiment.noun}s we took one {'log ' * experiment.measure.relative}mean score for "
+            f"each method and {experiment.noun}"
+            f"{', counting those that share rows or a source as one' * related}, and used the "
             f"Friedman test ({analysis.ranking.friedman.how} p), two-sided Wilcoxon signed-rank tests with "
             "zeros dropped (Demšar 2006), and the Bayesian signed-rank test (Benavoli et al. 2017)."
         )

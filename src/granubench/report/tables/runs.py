@@ -1,0 +1,138 @@
+"""Tables of independent runs: the field's own, anytime performance, and whether searching pays."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from granubench.markup.table import Cell, Table
+from granubench.report.tables.cells import method_cell, table_of
+from granubench.report.tables.tests import RUNS_HEADER, RUNS_KEY, pair_of_runs
+from granubench.report.view import View
+from granubench.stats.anytime import STAGES
+from granubench.stats.comparisons import as_frame
+from granubench.stats.measure import Measure
+from granubench.stats.runs import SIGNS, against_control, totals
+from granubench.stats.worth import against_random_search, held_out_of_lower_losses
+
+_SHOWN = {"best": "best", "mean": "mean", "sd": "SD", "worst": "worst"}
+Rows = list[list[Cell | str]]
+
+
+def results_of_runs(view: View) -> Table | None:
+    analysis, experiment, measure = view.analysis, view.experiment, view.experiment.measure
+    if not experiment.has_runs:
+        return None
+    data, control = against_control(analysis), experiment.control if analysis.tested else None
+    sizes = data["mean"].dropna().abs()
+    scientific = measure.relative and not 0 < sizes.max() < 1e3 * sizes.min()
+    rows: Rows = []
+    for dataset, own in data.groupby("dataset", sort=False):
+        rows += _block(view, str(dataset), own.set_index("method").loc[view.methods], control, scientific)
+    if control is not None:
+        counts = ("" if name == control else "/".join(map(str, totals(data, name))) for name in view.methods)
+        rows.append(["total", "+/=/−", *counts])
+    counts = data["runs"][data["runs"] > 0]
+    runs = f"{counts.min()}" + f" to {counts.max()}" * int(counts.max() > counts.min())
+    caption = f"Over {runs} runs. {'Higher' if measure.higher_is_better else 'Lower'} is better."
+    caption += " Bold: the best mean." * analysis.tested
+    if control is not None:
+        caption += (
+            f" +, −: significantly better, worse than {experiment.shown(control)}; =: no difference is "
+            f"shown. These are rank-sum tests at α = {experiment.alpha:g}, with Holm's correction on each "
+            f"{experiment.noun}."
+        )
+        caption += " ?: no test was possible." * any("?" in row[2:] for row in rows)
+    elif analysis.tested:
+        caption += " Name a control to get +/=/− against it."
+    header = [experiment.noun, "", *map(experiment.shown, view.methods)]
+    options: dict[str, Any] = {
+        "abridged": view.abridged,
+        "labels": 2,
+        "folded": len(experiment.datasets) > 12,
+    }
+    parts = (header, rows, data.assign(metric=measure.name))
+    return table_of(view, "runs", f"Runs' {measure.heading}", caption, *parts, **options)
+
+
+def _block(view: View, dataset: str, own: pd.DataFrame, control: str | None, scientific: bool) -> Rows:
+    best = view.analysis.best(dataset)
+    written = _writer(view.experiment.measure, own["mean"], scientific)
+    rows: Rows = []
+    for key, heading in _SHOWN.items():
+        cells = [
+            Cell(written(value, key == "sd"), name in best, view.mark(name, dataset))
+            if key == "mean"
+            else Cell(written(value, key == "sd"))
+            for name, value in own[key].items()
+        ]
+        rows.append(["" if rows else dataset, heading, *cells])
+    if control is not None:
+        signs = ("" if name == control else SIGNS.get(found, "?") for name, found in own["verdict"].items())
+        rows.append(["", "test", *signs])
+    return rows
+
+
+def _writer(measure: Measure, means: pd.Series, scientific: bool) -> Callable[[float, bool], str]:
+    """Optimisers often differ in late digits, so a dataset gets up to six if that tells its means apart."""
+
+    def distinct(digits: int) -> int:
+        return len({f"{mean:.{digits}g}" for mean in means})
+
+    digits = next(count for count in range(3 if scientific else 4, 7) if distinct(count) == distinct(6))
+
+    def written(value: float, is_spread: bool) -> str:
+        if measure.percent or np.isnan(value):
+            return measure.number(value)
+        count = 3 if is_spread or value == 0 else digits
+        return f"{value:.{count - 1}e}" if scientific else f"{value:#.{count}g}".rstrip(".")
+
+    return written
+
+
+def anytime(view: View) -> Table | None:
+    if (found := view.analysis.anytime) is None:
+        return None
+    rows = [
+        [method_cell(view, method), f"{area:.3f}", *(f"{100 * share:.1f}" for share in shares)]
+        for method, area, *shares in found.means().itertuples()
+        if method in view.methods
+    ]
+    header = ["method", "area", *(f"by {np.ceil(stage * found.budget):,.0f} (%)" for stage in STAGES)]
+    caption = (
+        f"Area: that over the convergence curve in the first {found.budget:,} evaluations, from 0 to 1, "
+        "between the easiest and the hardest target. Then the share of targets reached by so many "
+        f"evaluations. {found.scale.text} All are means over runs and {view.experiment.noun}s, higher is "
+        "better, and none is a test."
+    )
+    caption += " A failed run reaches no target." * bool(view.mark_meaning)
+    parts = (header, rows, found.table().assign(evaluations=found.budget))
+    options: dict[str, Any] = {"abridged": view.abridged, "explains_mark": True}
+    return table_of(view, "anytime", "Anytime performance", caption, *parts, **options)
+
+
+def worth(view: View) -> Iterator[Table]:
+    """The tests behind the two sentences on whether searching pays."""
+    analysis, experiment = view.analysis, view.experiment
+    if not (experiment.tests_searches and analysis.tested):
+        return
+    for what, title, about, rows in (
+        ("random", "Against random search", "B is random search.", against_random_search(analysis)),
+        ("heldout", "Held-out scores", "A has the lower loss.", held_out_of_lower_losses(analysis)),
+    ):
+        if not rows:
+            continue
+        is_tested = rows[0]["metric"] == experiment.measure.name
+        measure = experiment.measure if is_tested else Measure.named(rows[0]["metric"])
+        shown = [row for row in rows if {row["method_a"], row["method_b"]} <= set(view.methods)]
+        cells = [[row["dataset"], *pair_of_runs(view, measure, row)] for row in shown]
+        header = [experiment.noun, *RUNS_HEADER]
+        key = RUNS_KEY if experiment.has_runs else "A wins: in how many paired fits, with a tie as half."
+        caption = (
+            f"{about} Compared by {measure.heading}, with Holm's correction over all {experiment.noun}s "
+            f"together. {key}"
+        )
+        caption += " All runs share one split." * (experiment.has_runs and not is_tested)
+        options: dict[str, Any] = {"abridged": view.abridged, "labels": 3, "folded": True}
+        yield table_of(view, what, title, caption, header, cells, as_frame(rows), **options)
