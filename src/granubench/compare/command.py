@@ -106,6 +106,7 @@ def _print(analyses: list[Analysis], notes: list[str], out: Path) -> None:
     for analysis in analyses:
         found = verdicts(analysis)
         console.print(one_line(analysis.experiment.name), style="bold")
-        for sentence in (*found.general, *found.cautions):
+        alone = analysis.experiment.has_runs and len(found.by_dataset) == 1
+        for sentence in (*found.general, *found.by_dataset * alone, *found.cautions):
             console.print(one_line(f"- {sentence}"))
     console.print(f"Report: {out / 'report.html'}", soft_wrap=True)

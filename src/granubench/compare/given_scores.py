@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from granubench.compare.directions import direction_of, known_direction
+from granubench.compare.given_runs import holds_runs, runs_experiment
 from granubench.compare.score_cells import long_rows, read_cells, wide_scores
 from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import slug
@@ -18,6 +19,7 @@ from granubench.results import Results
 from granubench.stats.experiment import DEFAULT_ROPE, Experiment, experiments_of
 from granubench.stats.measure import Measure
 from granubench.stats.recorded import NO_PROTOCOL, protocol_about
+from granubench.stats.samples import Runs, Writers
 from granubench.stats.wording import listed
 from granubench.tables.table import Table
 from granubench.tasks.contract import TASKS
@@ -35,6 +37,8 @@ def read_scores(path: Path, *, higher_is_better: bool | None, metric: str | None
     """`higher_is_better` is None where the user has not said."""
     notes: list[str] = []
     table = read_cells(path, notes)
+    if holds_runs(table):
+        return GivenScores([runs_experiment(table, slug(path.stem), higher_is_better, metric, notes)], notes)
     if all(table.named(name) for name in ("dataset", "method", "value")):
         return GivenScores(_from_long(table, path, higher_is_better, metric, notes), notes)
     scores = wide_scores(table, notes)
@@ -187,7 +191,7 @@ def _long_experiment(
     flagged = bool(scores["optimistic"].str.lower().isin(["true", "1"]).any())
     design["optimistic"] = flagged or bool(about.optimism)
     sizes_known = (primary[["n_train", "n_test"]] > 0).all(axis=None)
-    if not (sizes_known or design["optimistic"] or about.sampling == "writers"):
+    if not (sizes_known or design["optimistic"] or about.sampling in (Writers.over, Runs.over)):
         design |= NO_PROTOCOL
         if primary.duplicated(["dataset", "method"]).any():
             notes.append(f"{name} lacks n_train or n_test, so there are no tests on single datasets.")

@@ -71,7 +71,7 @@ def _holds_several_scores(cell: str) -> bool:
     return sum(looks_numeric(word) and "." in word for word in cell.split()) > 1
 
 
-def _texts(table: Table, name: str) -> list[str]:
+def texts(table: Table, name: str) -> list[str]:
     return pc.utf8_trim_whitespace(table.cells[name].cast(pa.large_string()).fill_null("")).to_pylist()
 
 
@@ -83,12 +83,12 @@ def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
             "column dataset."
         )
     label = _dataset_column(table)
-    names = _texts(table, label) if label else [f"row {place}" for place in range(1, len(table) + 1)]
+    names = texts(table, label) if label else [f"row {place}" for place in range(1, len(table) + 1)]
     summary = np.array([bool(_SUMMARY_ROW.fullmatch(name)) for name in names])
     notes += [f"The row “{name}” was skipped: a summary of the others." for name in np.array(names)[summary]]
     methods, others = [], []
     for name in table.cells:
-        written = _texts(table, name)
+        written = texts(table, name)
         if name == label or (name in table.unnamed and _counts_rows(written)):
             continue
         is_remarks = any(re.search(r"[^\W\d]{4}", cell) for cell in written) and not any(
@@ -114,6 +114,7 @@ def wide_scores(table: Table, notes: list[str]) -> pd.DataFrame:
         raise UserError(
             f"{table.source}: two rows are called {repeated[0]!r}. Folds and seeds are not datasets: average "
             "them, or give a long table with the columns dataset, method, value, seed, fold, n_train, n_test."
+            " For an optimiser's runs, the columns are function, method, run, value."
         )
     if np.isinf(scores).any(axis=None):
         notes.append("Infinite scores count as empty cells.")
@@ -141,13 +142,13 @@ def _dataset_column(table: Table) -> str | None:
     if named := [name for name in table.cells if _DATASET_COLUMN.fullmatch(name)]:
         return named[0]
     for name in table.cells:
-        cells = [cell for cell in _texts(table, name) if cell]
+        cells = [cell for cell in texts(table, name) if cell]
         if 2 * sum(not _SCORE.match(cell) for cell in cells) > len(cells):
             return name
         if not (name in table.unnamed or _ABOUT_DATASET.fullmatch(name) or _counts_rows(cells)):
             break
     first = next(iter(table.cells))
-    return first if _counts_rows(_texts(table, first)) or first in table.unnamed else None
+    return first if _counts_rows(texts(table, first)) or first in table.unnamed else None
 
 
 def _counts_rows(cells: list[str]) -> bool:
@@ -159,13 +160,16 @@ def long_rows(table: Table, defaults: dict[str, str]) -> pd.DataFrame:
     rows = pd.DataFrame(index=range(len(table)))
     labels = ("dataset", "method", "model", "learner", "protocol", "optimistic", "seed", "fold", "unit")
     for key, default in (dict.fromkeys(labels, "") | defaults).items():
-        rows[key] = _texts(table, name) if (name := table.named(key)) else default
+        rows[key] = texts(table, name) if (name := table.named(key)) else default
     for key in ("n_train", "n_test", "value"):
         rows[key] = table.numbers(name) if (name := table.named(key)) else np.nan
     keys = ["experiment", "dataset", "method", "seed", "fold", "unit", "metric"]
+    hint = ". If these are independent runs on fixed problems, call the dataset column function" * bool(
+        table.named("run")
+    )
     for wrong, problem in (
         (rows[["dataset", "method"]].eq("").any(axis="columns"), "the dataset or the method is missing"),
-        (rows.duplicated(keys), "an earlier row has the same dataset, method, seed, fold and metric"),
+        (rows.duplicated(keys), "an earlier row has the same dataset, method, seed, fold and metric" + hint),
     ):
         if wrong.any():
             raise UserError(f"{table.source}, line {table.lines[wrong.argmax()]}: {problem}.")
