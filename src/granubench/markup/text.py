@@ -8,6 +8,8 @@ import pandas as pd
 
 from granubench.markup.label import GREEK, Label
 
+# Not pylatexenc: it writes Cyrillic, ą, ð, « and ℝ as commands that stop pdflatex without more packages, and
+# leaves [, * and | as they are, which a table misreads.
 _LATEX = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
     # Braces stop `\\` from taking a row's first character as its own argument.
