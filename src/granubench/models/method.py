@@ -45,6 +45,7 @@ class Method(Record):
     settings: dict[str, Any] = {}
     swept: dict[str, Any] = {}
     sweep_of: str | None = None
+    label: str | None = None
 
     @property
     def family(self) -> Family:

@@ -49,7 +49,7 @@ class View:
 
     def label(self, method: str, dataset: str | None = None) -> str:
         """A method's name in a figure."""
-        return f"{wrapped(method)} {self.mark(method, dataset)}".rstrip()
+        return f"{wrapped(self.experiment.shown(method))} {self.mark(method, dataset)}".rstrip()
 
     def finished(self, dataset: str, method: str) -> list[Fit]:
         """The fits whose predictions are the method's own. A failed one holds the trivial predictor's."""

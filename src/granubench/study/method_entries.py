@@ -14,6 +14,7 @@ from granubench.models.learner import Learner, Training
 from granubench.models.method import SETTING, Method
 from granubench.optimizers.contract import optimizer_of
 from granubench.optimizers.driver import OwnLoop
+from granubench.study.labels import labelled
 from granubench.study.schema import MethodEntry
 
 
@@ -28,7 +29,7 @@ def expand(entries: list[MethodEntry], shapes: list[Shape], task: str, where: st
                     method = method.replace(sweep_of=f"{method.sweep_of} ({index + 1})")
                 if name in methods:
                     raise UserError(f"two methods are called {name!r}; give one a name of its own")
-                methods[name] = _checked(method, shapes, task)
+                methods[name] = labelled(_checked(method, shapes, task), entry.label, methods)
         except UserError as error:
             raise UserError(f"{where}[{index}]: {error}") from None
     return methods

@@ -52,6 +52,9 @@ class MethodEntry(Section):
     """In place of `model`: your own `module.Class`, from a file beside the study or an installed package."""
     name: Name | None = None
     """By default `model+learner`. `{model}`, `{learner}` and each swept `{parameter}` are filled in."""
+    label: Name | None = None
+    """What tables and figures show in place of the name. It is filled in as a name is, and may hold
+    [mathematics](outputs.md#labels) between dollar signs. Changing it trains nothing."""
     params: dict[str, Any] = {}
     """The estimator's parameters. A list here is one value."""
     sweep: Grid = {}
