@@ -3,15 +3,18 @@
 Each is a function of `(view, colours)` that yields `Drawn` figures, and nothing where it does not apply.
 """
 
-from granubench.report.figures import convergence, ranks, scores
+from granubench.report.figures import convergence, ranks, runs, scores
 
 KINDS = (
     scores.shortfalls,
     scores.intervals,
+    runs.boxes,
     ranks.critical_difference,
     ranks.matrix,
     scores.heat_map,
+    runs.sweeps,
     convergence.curves,
+    convergence.targets,
     scores.cost,
     scores.overfitting,
 )

@@ -145,7 +145,10 @@ def matrix(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     axes.set_yticks(range(len(rows)), labels)
     axes.set_xticks(
         range(len(columns)),
-        [f"({x + 1})" if numbered else wrapped(m, 22) + view.mark(m) for x, m in enumerate(columns)],
+        [
+            f"({x + 1})" if numbered else wrapped(view.experiment.shown(m), 22) + view.mark(m)
+            for x, m in enumerate(columns)
+        ],
     )
     axes.invert_yaxis()
     axes.tick_params(length=0, labeltop=True, labelbottom=False)

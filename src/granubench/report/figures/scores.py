@@ -58,8 +58,8 @@ def intervals(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     experiment, measure = view.experiment, view.experiment.measure
     shades = [colours[method] for method in view.methods]
     interval = interval_text(view.analysis)
-    if view.many_datasets and view.analysis.ranking and not interval:
-        return  # Pages of bare dots would add nothing to the shortfalls.
+    if experiment.has_runs or (view.many_datasets and view.analysis.ranking and not interval):
+        return  # Bare dots would add nothing to the box plots or the shortfalls.
     summary = view.analysis.summary.set_index(["dataset", "method"])
     caption = f"Mean {measure.label}" + (f", with its {interval}." if interval else ".")
     if interval and view.analysis.tested:
@@ -191,7 +191,7 @@ def _method_rows(
     x: str,
     legend: dict[str, dict[str, Any]] | None = None,
 ) -> Iterator[Page]:
-    labels = [wrapped(method) for method in view.methods]
+    labels = [wrapped(view.experiment.shown(method)) for method in view.methods]
     margin, row_height = text_size(labels)
     for page in pages(
         what,
