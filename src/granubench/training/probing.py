@@ -16,8 +16,8 @@ from granubench.optimizers.driver import UNIT_BOX, Box
 from granubench.protocols.contract import Protocol
 from granubench.training.minimizing import trivial
 
-# As shares of the range. An optimum on a wall is found by clipping alone, so it stays this far inside.
-SHIFT, MARGIN = 0.1, 0.001
+# As shares of the range. An optimum on a wall is found by clipping alone, so it stays a hair inside.
+SHIFT, MARGIN = 0.1, 1e-8
 # Two places, each with its neutral twin, on every function. They share the method's budget.
 RUNS = 4 * len(CLASSIC)
 
@@ -31,6 +31,15 @@ def places(box: Box) -> dict[str, tuple[float, float]]:
     return {"centre": (0.5, 0.5 + SHIFT)} | ({} if origin == 0.5 else {"origin": (origin, 1 - origin)})
 
 
+def _offsets(points: np.ndarray, optimum: float, place: str) -> np.ndarray:
+    """From the optimum, as shares of the range.
+
+    Around the origin each side is stretched to half the range, so that no wall scores well, however near.
+    """
+    offsets = points - optimum
+    return offsets if place == "centre" else offsets / np.where(offsets < 0, 2 * optimum, 2 * (1 - optimum))
+
+
 def fit(method: Method, dataset: Dataset, split: Split, protocol: Protocol) -> Fit:
     """`info["errors"]` has, for each place and function, the error with the optimum there and at its twin."""
     start, n_variables = time.process_time(), len(dataset.features)
@@ -39,14 +48,16 @@ def fit(method: Method, dataset: Dataset, split: Split, protocol: Protocol) -> F
     def minimizer(*names: Any) -> Any:
         return method.build(dataset.task, derive_seed(split.random_state, *names), budget)
 
-    def error(function: Callable[[np.ndarray], np.ndarray], optimum: float) -> float:
+    def error(function: Callable[[np.ndarray], np.ndarray], optimum: float, place: str) -> float:
         def moved(points: np.ndarray) -> np.ndarray:
-            return function((points - optimum) * CLASSIC[function])
+            return function(_offsets(points, optimum, place) * CLASSIC[function])
 
         return max(minimizer(function.__name__).minimize(moved, n_variables, UNIT_BOX).loss, LEAST_ERROR)
 
     errors = {
-        place: {function.__name__: [error(function, optimum) for optimum in pair] for function in CLASSIC}
+        place: {
+            function.__name__: [error(function, optimum, place) for optimum in pair] for function in CLASSIC
+        }
         for place, pair in places(minimizer().box(n_variables)).items()
     }
     info = {"cpu_seconds": time.process_time() - start, "random_state": split.random_state, "errors": errors}
