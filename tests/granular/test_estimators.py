@@ -71,6 +71,42 @@ def test_shared_granules_give_the_same_model(learner):
     assert np.array_equal(shared.decision_function(IRIS[0]), alone.decision_function(IRIS[0]))
 
 
+def test_fuzzy_granules_are_weighted_by_squared_memberships():
+    X, y = IRIS
+    model = RBFNClassifier(learner="pinv", granulation="fcm", scale=False, random_state=0).fit(X, y)
+    rows, centers = X[y == 1], model.centers_[model.granule_classes_ == 1]
+    # Bezdek's memberships at m = 2, of which the centres must be a fixed point.
+    nearness = 1 / ((rows[:, None] - centers) ** 2).sum(axis=2)
+    weights = (nearness / nearness.sum(axis=1, keepdims=True)) ** 2
+    weights /= weights.sum(axis=0)
+    assert centers == pytest.approx(weights.T @ rows, abs=1e-3)
+    variances = np.maximum(weights.T @ rows**2 - (weights.T @ rows) ** 2, X.var(axis=0) / 100)
+    assert model.variances_[model.granule_classes_ == 1] == pytest.approx(variances, rel=1e-2)
+    assert model.score(X, y) > 0.9
+
+
+@pytest.mark.parametrize("model", [RBFNClassifier, HENRegressor])
+@pytest.mark.parametrize("n_centers", [1, 10])
+def test_fuzzy_granules_of_few_distinct_rows(model, n_centers):
+    X = np.random.default_rng(0).random((9, 3))[np.arange(17) % 9]
+    fitted = model(granulation="fcm", n_centers=n_centers, budget=50).fit(X, np.arange(17) % 9 // 8)
+    assert np.isfinite(fitted.predict(X)).all() and fitted.n_rules_ <= 9
+
+
+@pytest.mark.parametrize(
+    ("model", "rules", "parameters"),
+    [
+        (RBFNClassifier(learner="pinv"), 9, 36 + 9 + 27 + 3),
+        (RBFNClassifier("featurewise", "pinv"), 9, 36 + 36 + 108 + 3),
+        (HENRegressor(budget=20, n_centers=5), 5, 20 + 20 + 5 + 1),
+        (HENClassifier(learner="auto", budget=1), 40, 160 + 4 + 120 + 3),
+    ],
+)
+def test_sizes_counted_by_hand(model, rules, parameters):
+    model.set_params(random_state=0).fit(*IRIS)
+    assert (model.n_rules_, model.n_parameters_) == (rules, parameters)
+
+
 def test_the_default_regression_learns():
     X, X_test, y, y_test = train_test_split(*load_diabetes(return_X_y=True), random_state=0)
     model = RBFNRegressor(random_state=0).fit(X, y)
@@ -102,6 +138,7 @@ def test_scaling_makes_units_irrelevant():
         ({"form": "hanmann"}, "did you mean 'hanman'"),
         ({"learner": "jaja"}, "did you mean 'jaya'"),
         ({"budget": 0}, "budget"),
+        ({"granulation": "fmc"}, "granulation"),
         ({"learner": {"optimizer": "lbfgs", "searches": ["centers"]}}, "needs a gradient"),
     ],
 )

@@ -3,15 +3,16 @@
 import math
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 from numba.core.dispatcher import Dispatcher
-from sklearn.datasets import load_diabetes, load_iris, load_wine
+from sklearn.datasets import load_diabetes, load_iris, load_wine, make_blobs
 from sklearn.linear_model import Ridge
 
-from granubench import compiled
+from granubench.core import compiled
 from granubench.granulation.kmeans import granulate
-from granubench.models.granular import direct, loss, table
+from granubench.models.granular import cholesky, compact, direct, loss, table
 from granubench.models.granular.layer import Form, HiddenLayer
 from granubench.models.granular.objective import Objective
 from granubench.models.granular.readout import read_out
@@ -114,6 +115,55 @@ def test_the_table_holds_on_other_data(form, loader):
     assert objective(points) == pytest.approx([reference(objective, p, X, targets) for p in points], rel=1e-4)
 
 
+def many_classes(form, n_features=6):
+    """75 granules, which leave a band of eight part empty, on more than one block of rows."""
+    X, y = make_blobs(1100, n_features, centers=25, cluster_std=3, random_state=0)
+    X = 1 + (X - X.min(axis=0)) / np.ptp(X, axis=0)
+    found = granulate(X, y, 3, seed=0)
+    layer = HiddenLayer(form, found["centers"], found["variances"], np.ones(75), np.ones(n_features))
+    return layer, X, np.eye(25)[y]
+
+
+@pytest.mark.parametrize(
+    ("name", "n_features", "searches", "budget"),
+    [
+        *((name, 6, "widths", 30_000) for name in ("radial", "information", "sigmoid", "shannon")),
+        ("radial", 2, "widths", 30_000),
+        ("information", 2, "widths", 30_000),
+        ("radial", 6, "widths weights", 30_000),
+        ("radial", 6, "widths", 10),
+        ("radial", 6, "weights", 10),
+        ("radial", 6, "centers widths weights", 10),
+    ],
+)
+def test_many_classes_keep_the_loss_within_1e_4(name, n_features, searches, budget):
+    layer, X, targets = many_classes(Form(name), n_features)
+    objective = Objective(layer, X, targets, RIDGE, searches.split(), budget)
+    assert isinstance(objective.table, compact.CompactTable) == (budget > 10)
+    points = box(objective.n_variables, count=6)
+    assert objective(points) == pytest.approx([reference(objective, p, X, targets) for p in points], rel=1e-4)
+
+
+def test_the_compact_tables_gradient_matches_differences_of_the_reference():
+    layer, X, targets = many_classes(Form("radial"))
+    objective, rng = Objective(layer, X, targets, RIDGE, ["widths"], 30_000), np.random.default_rng(2)
+    point, direction = rng.uniform(0.3, 0.9, 75), rng.normal(size=75)
+    above, below = (reference(objective, point + step * direction, X, targets) for step in (1e-5, -1e-5))
+    assert objective.with_gradient(point)[1] @ direction == pytest.approx((above - below) / 2e-5, rel=2e-3)
+
+
+@pytest.mark.parametrize("n_units", [1, 7, 8, 9, 33, 64, 65, 72, 141])
+@pytest.mark.parametrize("n_targets", [1, 8, 70])
+def test_solved_losses_match_lapack_and_a_bad_candidate_spoils_no_other(n_units, n_targets):
+    rng = np.random.default_rng(n_units)
+    hidden, crosses = rng.normal(size=(11, n_units, 2 * n_units)), rng.normal(size=(11, n_units, n_targets))
+    grams = hidden @ hidden.transpose(0, 2, 1)
+    systems = grams + 0.1 * (grams + 1e-10) * np.eye(n_units)
+    expected = 5 - (crosses * np.linalg.solve(systems, crosses)).sum(axis=(1, 2))
+    grams[1], expected[1] = np.nan, np.nan
+    assert loss.solved_losses(grams, crosses, 5.0, 0.1) == pytest.approx(expected, rel=1e-9, nan_ok=True)
+
+
 @pytest.mark.parametrize(("offset", "real"), [(0, np.float32), (1e5, np.float64)])
 def test_single_precision_is_used_only_where_it_resolves_the_granules(offset, real):
     layer, X, targets = problem(Form("additive"), load_wine)
@@ -143,11 +193,12 @@ def test_gradient_matches_differences_of_the_reference(name, searches, budget):
 
 
 def test_vector_exp():
+    exp = numba.njit(lambda value: compiled.vector_exp(value))
     values = np.linspace(-41, 41, 2001)
-    assert [compiled.vector_exp(value) for value in values] == pytest.approx(np.exp(values), rel=3e-9, abs=0)
-    assert 0 <= compiled.vector_exp(-1e300) < 1e-17
+    assert [exp(value) for value in values] == pytest.approx(np.exp(values), rel=3e-9, abs=0)
+    assert 0 <= exp(-1e300) < 1e-17
     single = values.astype(np.float32)
-    assert [compiled.vector_exp(value) for value in single] == pytest.approx(np.exp(single), rel=1e-5, abs=0)
+    assert [exp(value) for value in single] == pytest.approx(np.exp(single), rel=1e-5, abs=0)
 
 
 def test_kernels_have_one_signature_and_a_cache_for_each_cpu():
@@ -157,8 +208,9 @@ def test_kernels_have_one_signature_and_a_cache_for_each_cpu():
             objective = Objective(layer, np.asfortranarray(X), targets, RIDGE, searches, 10**5)
             objective(box(objective.n_variables))
             objective.with_gradient(np.zeros(objective.n_variables))
-    found = [value for module in (direct, loss, table) for value in vars(module).values()]
+    found = [value for module in (cholesky, compact, loss, table) for value in vars(module).values()]
+    found += [*direct._DOUBLE, *direct._SINGLE]
     cached = [k for k in found if isinstance(k, Dispatcher) and k.stats.cache_path]
-    assert len(cached) == 9 and all(len(kernel.signatures) <= 1 for kernel in cached)
+    assert len(cached) == 10 and all(len(kernel.signatures) <= 1 for kernel in cached)
     assert all("kernels-" in kernel.stats.cache_path for kernel in cached)
     assert compiled.cache_folder("znver4", "+avx2") != compiled.cache_folder("znver4", "+avx2,+avx512f")

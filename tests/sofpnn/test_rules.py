@@ -88,3 +88,13 @@ def test_one_node_fits_on_a_page(max_rules):
 def test_names_must_match_the_features():
     with pytest.raises(UserError, match="2 names were given for 7 features"):
         SOFPNNRegressor(**QUICK).fit(X, TARGET).rules(["a", "b"])
+
+
+def test_sizes_count_what_the_rules_print():
+    X = np.random.default_rng(0).random((80, 3))
+    model = SOFPNNRegressor(population=20, generations=3, random_state=0).fit(X, np.sin(5 * X).prod(axis=1))
+    assert model.n_rules_ == model.rules().count("IF ") > 3
+    line = SOFPNNRegressor(preset="one_node", polynomial_types=[2], max_rules=2, random_state=0)
+    line.fit(X[:, :1], np.abs(X[:, 0] - 0.5))
+    # Two apexes, and a constant and a slope for each of two rules.
+    assert (line.n_rules_, line.n_parameters_) == (2, 6)

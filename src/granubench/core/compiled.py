@@ -2,7 +2,7 @@
 
 Numba's cache notices edits to a kernel's own file alone, and two processes that add different
 variants of one kernel at the same moment can mix them up. So a kernel has one signature, calls only
-kernels of its own file or of this one, and each CPU model and source has a cache folder of its own.
+kernels of its own file, of this one or of `lanes.py`, and each CPU model and source has its own cache folder.
 """
 
 import os
@@ -13,24 +13,27 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import binding, ir
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from platformdirs import user_cache_path
 
+from granubench.core import lanes
 from granubench.core.hashing import digest, sha256
 
 # All of fast-math but the promise that there is no NaN or infinity, which objectives do return.
 _FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
+_OPTIONS: dict[str, Any] = {"fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def cache_folder(cpu: str, features: str) -> Path:
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("granubench")
-    return Path(root) / f"kernels-{cpu}-{digest(features, numba.__version__, sha256(Path(__file__)))}"
+    shared = sha256(Path(__file__)), sha256(Path(lanes.__file__))
+    return Path(root) / f"kernels-{cpu}-{digest(features, numba.__version__, *shared)}"
 
 
 _CACHE = cache_folder(binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten())
 
 
-def kernel(function: Callable[..., Any], variant: str = "") -> Any:
+def kernel(function: Callable[..., Any], variant: str = "", allocates: bool = True) -> Any:
     """Compile `function` on first use, and keep the machine code outside the installation.
 
     A second signature is a second kernel, with a `variant` name.
@@ -38,14 +41,19 @@ def kernel(function: Callable[..., Any], variant: str = "") -> Any:
     folder = _CACHE / digest(sha256(Path(function.__code__.co_filename)), variant)
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
-        return numba.njit(cache=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+        return numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = previous  # type: ignore[attr-defined]
 
 
+def bare_kernel(function: Callable[..., Any], variant: str = "") -> Any:
+    """A kernel that makes and returns no array. It counts no references, so it compiles and runs sooner."""
+    return kernel(function, variant, allocates=False)
+
+
 def inline(function: Callable[..., Any]) -> Any:
-    """A helper that is compiled into each kernel that calls it."""
-    return numba.njit(fastmath=_FAST_MATH, error_model="numpy", forceinline=True)(function)
+    """A helper that is compiled into each kernel that calls it. Python cannot call it."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 @intrinsic

@@ -13,13 +13,15 @@ class Jaya:
         self.rng = rng
         self.members = rng.random((population, n_variables))
         self.losses = np.full(population, np.inf)
-        self.started = False
+        self.draws, self.started = (2, n_variables), False
 
     def ask(self) -> np.ndarray:
         if not self.started:
             return self.members
         # r1 and r2 are drawn once for each variable, and all candidates share them.
-        return _move(self.members, self.losses, self.rng.random((2, self.members.shape[1])))
+        moved = np.empty(self.members.shape)
+        _move(self.members, self.losses, self.rng.random(self.draws), moved)
+        return moved
 
     def tell(self, candidates: np.ndarray, losses: np.ndarray) -> None:
         self.started = True
@@ -27,14 +29,15 @@ class Jaya:
 
 
 @lazy_kernel
-def _move(members: np.ndarray, losses: np.ndarray, r: np.ndarray) -> np.ndarray:
-    best, worst = members[losses.argmin()], members[losses.argmax()]
-    moved = np.empty_like(members)
+def _move(members: np.ndarray, losses: np.ndarray, r: np.ndarray, moved: np.ndarray) -> None:
+    best = worst = len(losses) - 1
+    for k in range(len(losses) - 1, -1, -1):
+        best = k if losses[k] <= losses[best] else best
+        worst = k if losses[k] >= losses[worst] else worst
     for k in range(members.shape[0]):
         for j in range(members.shape[1]):
             x = members[k, j]
-            moved[k, j] = x + r[0, j] * (best[j] - abs(x)) - r[1, j] * (worst[j] - abs(x))
-    return moved
+            moved[k, j] = x + r[0, j] * (members[best, j] - abs(x)) - r[1, j] * (members[worst, j] - abs(x))
 
 
 @lazy_kernel

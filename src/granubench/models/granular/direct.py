@@ -1,8 +1,10 @@
 """The hidden layer of `layer.py`, compiled. Rows run along the last axis, so that every loop vectorises."""
 
+import math
+
 import numpy as np
 
-from granubench.core.compiled import inline, kernel, vector_exp
+from granubench.core.compiled import bare_kernel, inline, vector_exp
 from granubench.models.granular.layer import Form
 
 _FORMS = (
@@ -11,7 +13,9 @@ _FORMS = (
 )
 RADIAL, ADDITIVE, FEATUREWISE, INFORMATION, MAMTA_HANMAN, SIGMOID, HANMAN, SHANNON, ADAPTIVE, _ = range(10)
 # Small enough that a block's inputs and outputs stay in the CPU's cache.
-BLOCK_ROWS = 1024
+BLOCK_ROWS, BLOCK_BYTES = 1024, 2**17
+# Past this many units, BLAS sums their products sooner.
+MOST_COMPILED_UNITS = 64
 
 
 class DirectLayer:
@@ -22,9 +26,12 @@ class DirectLayer:
     ) -> None:
         self.form = (_FORMS.index(form.name), float(form.alpha), float(form.rho), int(form.steps))
         self.variances = np.ascontiguousarray(variances)
-        self.n_rows, self._moments = len(X), _single_moments if real is np.float32 else _double_moments
+        self.n_rows = len(X)
+        self._fill, self._add = _SINGLE if real is np.float32 else _DOUBLE
         self.units_per_granule = X.shape[1] if form.name == "featurewise" else 1
         self.n_units = len(variances) * self.units_per_granule
+        if self.n_units > MOST_COMPILED_UNITS:
+            self._add = _add_products_by_blas
         # `positions` are compared with the centres; `factors` hold what depends on x alone.
         self.positions = self.factors = _in_blocks(X**form.gamma if form.is_generalised else X, real)
         if form.is_generalised:
@@ -32,18 +39,28 @@ class DirectLayer:
         elif form.name == "shannon":
             self.factors = _in_blocks(np.log(X), real)
         self.targets = _in_blocks(targets, real)
+        self._work = np.empty(self.targets.shape[2], real)
+        self._at_once = max(1, BLOCK_BYTES // (self.n_units * self._work.nbytes))
 
     def outputs(self, block: int, centers: np.ndarray, widths: np.ndarray) -> np.ndarray:
-        """Shape (len(widths), units, rows of the block), for several sets of widths."""
+        """Shape (len(widths), units, rows of the block). One set of centres may serve all sets of widths."""
         n_rows = min(BLOCK_ROWS, self.n_rows - block * BLOCK_ROWS)
-        out = np.empty((len(widths), self.n_units, n_rows), self.positions.dtype)
-        _outputs(self.form, self.positions[block], self.factors[block], centers, self.variances, widths, out)
+        out = np.empty((len(widths), self.n_units, n_rows), self._work.dtype)
+        positions, factors = self.positions[block], self.factors[block]
+        self._fill(*self.form, positions, factors, centers, self.variances, widths, self._work, out)
         return out
 
     def moments(self, centers: np.ndarray, widths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each candidate, the covariances of the units with each other and with the targets."""
-        inputs = (self.positions, self.factors, self.targets)
-        return self._moments(self.form, *inputs, self.n_rows, self.n_units, centers, self.variances, widths)
+        shape = len(widths), self.n_units
+        grams, crosses = np.zeros((*shape, self.n_units)), np.zeros((*shape, self.targets.shape[1]))
+        origins, means = np.empty(shape, self._work.dtype), np.zeros(shape)
+        for block, targets in enumerate(self.targets):
+            for start in range(0, len(widths), self._at_once):
+                stop = start + self._at_once
+                hidden = self.outputs(block, centers[start:stop], widths[start:stop])
+                self._add(hidden, targets, block, start, self.n_rows, origins, means, grams, crosses)
+        return grams, crosses
 
     def slopes(self, centers: np.ndarray, widths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same covariances for the units' derivatives by log width, taken by a central difference."""
@@ -51,7 +68,7 @@ class DirectLayer:
         around = np.exp([[-step], [0.0], [step]]) * widths
         sums, gram, cross = np.zeros((2, self.n_units)), np.zeros(1), np.zeros(1)
         for block, targets in enumerate(self.targets):
-            below, hidden, above = self.outputs(block, centers, around)
+            below, hidden, above = self.outputs(block, centers[None], around)
             slope = (above - below) / (2 * step)
             sums += slope.sum(axis=1), hidden.sum(axis=1)
             gram, cross = gram + slope @ hidden.T, cross + slope @ targets[:, : slope.shape[1]].T
@@ -72,7 +89,8 @@ def _in_blocks(values: np.ndarray, real: type) -> np.ndarray:
 def _generalised_gaussian(x: np.ndarray, center: float, root: float, rho: float, out: np.ndarray) -> None:
     """G of Eq. 12. A whole ρ takes multiplications, which vectorise."""
     if rho == int(rho):
-        out[:] = -1.0
+        for i in range(out.size):
+            out[i] = -1.0
         for _ in range(int(rho)):
             for i in range(out.size):
                 out[i] *= abs(x[i] - center) * root
@@ -84,35 +102,40 @@ def _generalised_gaussian(x: np.ndarray, center: float, root: float, rho: float,
 
 
 @inline
+def _square(x: float) -> float:
+    return x * x
+
+
+@inline
 def _add_term(
     form: tuple, x: np.ndarray, factor: np.ndarray, c: float, a: float, work: np.ndarray, out: np.ndarray
 ) -> None:
     """Add one feature's term to a unit, where log P = a (x - c)²."""
     code, alpha, rho, steps = form
     one = type(c)(1)
-    if code in (ADDITIVE, FEATUREWISE):
+    if code <= FEATUREWISE:
         for i in range(out.size):
-            out[i] += vector_exp(a * (x[i] - c) ** 2)
+            out[i] += vector_exp(a * _square(x[i] - c))
     elif code == INFORMATION:
         for i in range(out.size):
-            out[i] += x[i] * vector_exp(a * (x[i] - c) ** 2)
-    elif code == MAMTA_HANMAN:
-        _generalised_gaussian(x, c, np.sqrt(-a - a), rho, work)
-        for i in range(out.size):
-            out[i] += factor[i] * work[i]
-    elif code == SIGMOID:
-        _generalised_gaussian(x, c, np.sqrt(-a - a), rho, work)
-        for i in range(out.size):
-            out[i] += one / (one + vector_exp(-factor[i] * work[i]))
+            out[i] += x[i] * vector_exp(a * _square(x[i] - c))
+    elif code <= SIGMOID:
+        _generalised_gaussian(x, c, math.sqrt(-a - a), rho, work[: out.size])
+        if code == MAMTA_HANMAN:
+            for i in range(out.size):
+                out[i] += factor[i] * work[i]
+        else:
+            for i in range(out.size):
+                out[i] += one / (one + vector_exp(-factor[i] * work[i]))
     elif code == HANMAN:
         for i in range(out.size):
-            out[i] += x[i] * vector_exp(-x[i] * vector_exp(a * (x[i] - c) ** 2))
+            out[i] += x[i] * vector_exp(-x[i] * vector_exp(a * _square(x[i] - c)))
     elif code == SHANNON:
         for i in range(out.size):
-            out[i] += x[i] * (factor[i] + a * (x[i] - c) ** 2)
+            out[i] += x[i] * (factor[i] + a * _square(x[i] - c))
     elif code == ADAPTIVE:
         for i in range(out.size):
-            work[i] = a * (x[i] - c) ** 2
+            work[i] = a * _square(x[i] - c)
         for _ in range(steps):
             for i in range(out.size):
                 work[i] = alpha * work[i] - x[i] * vector_exp(work[i])
@@ -120,82 +143,101 @@ def _add_term(
             out[i] += x[i] * vector_exp(work[i])
     else:
         for i in range(out.size):
-            P = vector_exp(a * (x[i] - c) ** 2)
+            P = vector_exp(a * _square(x[i] - c))
             out[i] += x[i] * (one - P * vector_exp(-x[i] * P) - (one - P) * vector_exp(-x[i] * (one - P)))
 
 
-@inline
 def _fill_outputs(
-    form: tuple,
+    code: int,
+    alpha: float,
+    rho: float,
+    steps: int,
     positions: np.ndarray,
     factors: np.ndarray,
     centers: np.ndarray,
     variances: np.ndarray,
     widths: np.ndarray,
+    work: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    n_granules, n_features = centers.shape
-    real, work = out.dtype.type, np.empty(out.shape[2], out.dtype)
+    n_granules, n_features = variances.shape
+    real, n_rows = out.dtype.type, out.shape[2]
     for v in range(n_granules):
-        if form[0] == RADIAL:
-            work[:] = 0.0
-            for j in range(n_features):
-                x, c = positions[j], real(centers[v, j])
-                for i in range(work.size):
-                    work[i] += (x[i] - c) ** 2
-            total_variance = variances[v].sum()
-            for s in range(len(widths)):
-                unit, beta = out[s, v], real(widths[s, v] / total_variance)
-                for i in range(work.size):
-                    unit[i] = vector_exp(-beta * work[i])
-            continue
+        total_variance = _total(variances[v])
         for s in range(len(widths)):
+            own = s if len(centers) > 1 else 0
+            if code == RADIAL:
+                if own == s:
+                    for i in range(n_rows):
+                        work[i] = 0.0
+                    for j in range(n_features):
+                        x, c = positions[j], real(centers[own, v, j])
+                        for i in range(n_rows):
+                            work[i] += _square(x[i] - c)
+                unit, beta = out[s, v], real(widths[s, v] / total_variance)
+                for i in range(n_rows):
+                    unit[i] = vector_exp(-beta * work[i])
+                continue
             for j in range(n_features):
-                unit = out[s, v * n_features + j if form[0] == FEATUREWISE else v]
-                if j == 0 or form[0] == FEATUREWISE:
-                    unit[:] = 0.0
-                a = real(-widths[s, v] / (2 * variances[v, j]))
-                _add_term(form, positions[j], factors[j], real(centers[v, j]), a, work, unit)
+                unit = out[s, v * n_features + j if code == FEATUREWISE else v]
+                if j == 0 or code == FEATUREWISE:
+                    for i in range(n_rows):
+                        unit[i] = 0.0
+                c, a = real(centers[own, v, j]), real(-widths[s, v] / (2 * variances[v, j]))
+                _add_term((code, alpha, rho, steps), positions[j], factors[j], c, a, work, unit)
 
 
-def _moments(
-    form: tuple,
-    positions: np.ndarray,
-    factors: np.ndarray,
+def _add_products(
+    outputs: np.ndarray,
     targets: np.ndarray,
+    block: int,
+    start: int,
     n_rows: int,
-    n_units: int,
-    centers: np.ndarray,
-    variances: np.ndarray,
-    widths: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    n_candidates, n_targets = len(widths), targets.shape[1]
-    grams, crosses = np.zeros((n_candidates, n_units, n_units)), np.zeros((n_candidates, n_units, n_targets))
-    origins, means = np.empty((n_candidates, n_units), positions.dtype), np.zeros((n_candidates, n_units))
-    for block in range(len(positions)):
-        out = np.empty((1, n_units, min(BLOCK_ROWS, n_rows - block * BLOCK_ROWS)), positions.dtype)
-        hidden = out[0]
-        for p in range(n_candidates):
-            _fill_outputs(
-                form, positions[block], factors[block], centers[p], variances, widths[p : p + 1], out
-            )
-            for u in range(n_units):
-                unit = hidden[u]
-                if block == 0:  # Sums about a point near the mean lose no digits to cancellation.
-                    origins[p, u] = _total(unit) / unit.size
-                origin = origins[p, u]
-                for i in range(unit.size):
-                    unit[i] -= origin
-                means[p, u] += _total(unit) / n_rows
-                for t in range(n_targets):
-                    crosses[p, u, t] += _dot(unit, targets[block, t]) / n_rows
-                for v in range(u + 1):
-                    grams[p, u, v] += _dot(unit, hidden[v]) / n_rows
-    for p in range(n_candidates):
+    origins: np.ndarray,
+    means: np.ndarray,
+    grams: np.ndarray,
+    crosses: np.ndarray,
+) -> None:
+    """Add one block of rows to the moments of the candidates from `start` on. The last block ends them."""
+    n_units = outputs.shape[1]
+    for p in range(start, start + len(outputs)):
+        hidden = outputs[p - start]
         for u in range(n_units):
+            unit = hidden[u]
+            if block == 0:  # Sums about a point near the mean lose no digits to cancellation.
+                origins[p, u] = _total(unit) / unit.size
+            origin = origins[p, u]
+            for i in range(unit.size):
+                unit[i] -= origin
+            means[p, u] += _total(unit) / n_rows
+            for t in range(len(targets)):
+                crosses[p, u, t] += _dot(unit, targets[t]) / n_rows
             for v in range(u + 1):
-                grams[p, u, v] = grams[p, v, u] = grams[p, u, v] - means[p, u] * means[p, v]
-    return grams, crosses
+                grams[p, u, v] += _dot(unit, hidden[v]) / n_rows
+                if (block + 1) * BLOCK_ROWS >= n_rows:
+                    grams[p, u, v] = grams[p, v, u] = grams[p, u, v] - means[p, u] * means[p, v]
+
+
+def _add_products_by_blas(
+    outputs: np.ndarray,
+    targets: np.ndarray,
+    block: int,
+    start: int,
+    n_rows: int,
+    origins: np.ndarray,
+    means: np.ndarray,
+    grams: np.ndarray,
+    crosses: np.ndarray,
+) -> None:
+    for p, hidden in enumerate(outputs, start):
+        if block == 0:
+            origins[p] = hidden.mean(axis=1)
+        hidden -= origins[p, :, None]
+        means[p] += hidden.sum(axis=1) / n_rows
+        crosses[p] += hidden @ targets[:, : hidden.shape[1]].T / n_rows
+        grams[p] += hidden @ hidden.T / n_rows
+        if (block + 1) * BLOCK_ROWS >= n_rows:
+            grams[p] -= np.outer(means[p], means[p])
 
 
 @inline
@@ -214,5 +256,5 @@ def _dot(left: np.ndarray, right: np.ndarray) -> float:
     return total
 
 
-_outputs = kernel(_fill_outputs.py_func)
-_double_moments, _single_moments = kernel(_moments), kernel(_moments, variant="single")
+_DOUBLE = bare_kernel(_fill_outputs), bare_kernel(_add_products)
+_SINGLE = bare_kernel(_fill_outputs, "single"), bare_kernel(_add_products, "single")

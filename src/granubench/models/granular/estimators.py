@@ -25,7 +25,7 @@ SCALED_LIMITS = (0.5, 2.5)
 
 
 class _GranularNetwork(BaseEstimator):
-    """A hidden layer over k-means granules, and a linear output fitted by squared error."""
+    """A hidden layer over granules, and a linear output fitted by squared error."""
 
     _family: ClassVar[Family]
     form: str
@@ -34,6 +34,7 @@ class _GranularNetwork(BaseEstimator):
     budget: int
     ridge: float
     scale: bool
+    granulation: str
     random_state: Any
 
     def granulate(self, X: Any, y: Any) -> dict[str, np.ndarray]:
@@ -75,6 +76,19 @@ class _GranularNetwork(BaseEstimator):
         self._finish(X, targets)
         return self
 
+    @property
+    def n_rules_(self) -> int:
+        return len(self.centers_)
+
+    @property
+    def n_parameters_(self) -> int:
+        """A width factor and the variances that it divides count once: prediction needs only their ratio."""
+        if not self._family.training(self.learner).takes_granules:
+            widths = self.relevance_.size
+        else:
+            widths = self.widths_.size if self.form == "radial" else self.variances_.size
+        return int(self.centers_.size + widths + self.weights_.size + self.bias_.size)
+
     def hidden_layer(self) -> HiddenLayer:
         """The fitted hidden layer, which takes scaled inputs."""
         return HiddenLayer(self._form(), self.centers_, self.variances_, self.widths_, self.relevance_)
@@ -110,9 +124,10 @@ class _GranularNetwork(BaseEstimator):
     def _granules(self, X: np.ndarray, targets: np.ndarray, seed: int) -> dict[str, np.ndarray]:
         from granubench.granulation.kmeans import granulate
 
+        params = self._params()
         default = 3 if is_classifier(self) else min(40, math.ceil(math.sqrt(len(X))))
         # A regression has one column of targets, so all its rows are of class 0.
-        return granulate(X, targets.argmax(axis=1), self._params().n_centers or default, seed)
+        return granulate(X, targets.argmax(axis=1), params.n_centers or default, seed, params.granulation)
 
     def _seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -194,6 +209,7 @@ class _RBFN(_GranularNetwork):
         ridge: float = 1e-6,
         scale: bool = True,
         random_state: Any = None,
+        granulation: str = "kmeans",
     ) -> None:
         self.form = form
         self.learner = learner
@@ -202,6 +218,7 @@ class _RBFN(_GranularNetwork):
         self.ridge = ridge
         self.scale = scale
         self.random_state = random_state
+        self.granulation = granulation
 
 
 class _HEN(_RBFN):
@@ -220,8 +237,9 @@ class _HEN(_RBFN):
         rho: float = 3.0,
         steps: int = 1,
         random_state: Any = None,
+        granulation: str = "kmeans",
     ) -> None:
-        super().__init__(form, learner, n_centers, budget, ridge, scale, random_state)
+        super().__init__(form, learner, n_centers, budget, ridge, scale, random_state, granulation)
         self.alpha = alpha
         self.gamma = gamma
         self.rho = rho
@@ -244,7 +262,8 @@ class RBFNClassifier(_Classifier, _RBFN):
     budget : evaluations of the objective.
     ridge : the penalty on the squared weights of the standardised hidden outputs.
     scale : whether inputs are scaled to [1, 2] on the training rows.
-    random_state : seeds k-means and the optimiser.
+    random_state : seeds the granulation and the optimiser.
+    granulation : "kmeans" or "fcm", which is fuzzy c-means. The learner "auto" makes its own granules.
 
     Attributes
     ----------
@@ -252,6 +271,7 @@ class RBFNClassifier(_Classifier, _RBFN):
     widths_ : (granules,), the factor s on each granule's precision.
     granule_classes_ : (granules,), the index of the class that each was made from (for "auto", lies in).
     weights_, bias_ : (units, classes) and (classes,).
+    n_rules_, n_parameters_ : the granules, and the learned numbers that prediction needs.
     loss_, n_evaluations_ : the final objective, and the evaluations spent.
     curve_ : (2, points), evaluations spent and the best loss by then.
 

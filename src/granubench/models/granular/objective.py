@@ -1,10 +1,11 @@
 """What an optimiser sees: a point of the unit box stands for centres, widths and weights (Eq. 29-30)."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from granubench.models.granular.compact import CompactTable, Components
 from granubench.models.granular.direct import DirectLayer
 from granubench.models.granular.layer import HiddenLayer
 from granubench.models.granular.loss import best_weights, gradients, searched_losses, solved_losses
@@ -15,9 +16,12 @@ LOG_WIDTHS = (math.log(0.01), math.log(4.0))
 CENTER_REACH = 1.0
 # Grids to try, in intervals, and the relative error of the loss that one must meet at every probe.
 GRIDS = (24, 40, 64, 112, 192)
+# Past this many granules a table is compact. Its grids come with the share of variance that it may lose.
+MOST_PLAIN_GRANULES = 64
+COMPACT_GRIDS = ((24, 1e-8), (24, 3e-10), (40, 1e-11), (64, 1e-12))
 PROBES, PROBE_TOLERANCE = 6, 5e-6
 MAX_TABLE_BYTES = 512 * 2**20
-_MAX_BATCH_VALUES = 2**22
+_MAX_BATCH_VALUES = 2**23
 
 
 class Objective:
@@ -47,16 +51,19 @@ class Objective:
             if part in searches:
                 self.parts[part] = slice(self.n_variables, self.n_variables + size)
                 self.n_variables += size
+        self._largest_batch = max(1, _MAX_BATCH_VALUES // self.direct.n_units**2)
         self.fixed_moments: tuple[np.ndarray, np.ndarray] | None = None
-        self.table: WidthTable | None = None
+        self.table: WidthTable | CompactTable | None = None
         if list(self.parts) == ["weights"]:
             self.fixed_moments = self._direct_moments(np.zeros((1, self.n_variables)))
         elif "centers" not in self.parts:
             self.table = self._tabulate(budget)
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
-        if len(points) > 1 and len(points) * self.direct.n_units**2 > _MAX_BATCH_VALUES:
+        if len(points) > self._largest_batch:
             return np.concatenate([self(half) for half in np.array_split(points, 2)])
+        if isinstance(self.table, CompactTable) and "weights" not in self.parts:
+            return self._losses(self.table.upper_moments(points), points)
         return self._losses(self._moments(points), points)
 
     def with_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
@@ -118,16 +125,16 @@ class Objective:
             return searched_losses(*moments, self.variance, self.ridge, self._weights(points))
         return solved_losses(*moments, self.variance, self.ridge)
 
-    def _tabulate(self, budget: int) -> WidthTable | None:
+    def _tabulate(self, budget: int) -> WidthTable | CompactTable | None:
         """The coarsest table that agrees with the direct loss, or None if no table would pay."""
         rng = np.random.default_rng(0)
-        for intervals in GRIDS:
-            if not self._table_pays(n_nodes(intervals), budget):
-                break
-            table = WidthTable(self.direct, self.start.centers, LOG_WIDTHS, intervals)
+        for table in self._tables(budget):
+            intervals = table.intervals
             # Interpolation is worst midway between nodes, and for the narrowest units.
             probes = rng.random((PROBES, self.n_variables))
             probes[::2] = 1 - probes[::2] / 3
+            if isinstance(table, CompactTable):  # What components leave out matters most to the widest.
+                probes[1] /= 3
             probes = (np.minimum(np.floor(probes * intervals), intervals - 1) + 0.5) / intervals
             exact = self._losses(self._direct_moments(probes), probes)
             error = np.abs(self._losses(table.moments(probes), probes) - exact)
@@ -136,13 +143,35 @@ class Objective:
             del table
         return None
 
-    def _table_pays(self, nodes: int, budget: int) -> bool:
-        """Compare multiply-adds. An exponential takes about 15; BLAS does 4 in the time of one of ours."""
+    def _tables(self, budget: int) -> Iterator[WidthTable | CompactTable]:
+        """Ever finer tables, while they fit in memory and cost less than they save."""
+        source, units = (self.direct, self.start.centers, LOG_WIDTHS), self.direct.n_units
+        if len(self.start.centers) > MOST_PLAIN_GRANULES:
+            for intervals, lost in COMPACT_GRIDS:
+                if not self._pays(2 * n_nodes(intervals), STENCIL, STENCIL, budget):
+                    break
+                components = Components(*source, intervals, lost)
+                # Its kernel, like BLAS, does about 4 multiply-adds in the time of one.
+                if components.table_bytes > MAX_TABLE_BYTES or not self._pays(
+                    0, components.rank, components.rank // 2, budget
+                ):
+                    break
+                yield CompactTable(components)
+        for intervals in GRIDS:
+            nodes = n_nodes(intervals)
+            if 8 * (nodes * units) ** 2 <= MAX_TABLE_BYTES and self._pays(nodes, nodes, STENCIL, budget):
+                yield WidthTable(*source, intervals)
+
+    def _pays(self, layers: int, kept: int, read: int, budget: int) -> bool:
+        """Whether a table does that takes `layers` passes, keeps `kept` columns a unit and reads `read`.
+
+        It compares multiply-adds. An exponential takes about 15; BLAS does 4 in the time of one of ours.
+        """
         rows, units = self.direct.n_rows, self.direct.n_units
         one_layer = 15 * rows * (units if self.start.form.name == "radial" else self.start.centers.size)
         one_gram = rows * units**2 / 2
-        tabulated = nodes * one_layer + nodes**2 * one_gram / 4 + budget * (STENCIL * units) ** 2 / 2
-        return 8 * (nodes * units) ** 2 <= MAX_TABLE_BYTES and tabulated < budget * (one_layer + one_gram)
+        tabulated = layers * one_layer + kept**2 * one_gram / 4 + budget * (read * units) ** 2 / 2
+        return tabulated < budget * (one_layer + one_gram)
 
 
 def _precision(layer: HiddenLayer, X: np.ndarray, searches: Collection[str]) -> type:

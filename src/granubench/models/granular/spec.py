@@ -14,6 +14,8 @@ from granubench.optimizers.contract import OPTIMIZERS
 class _Params(Section):
     n_centers: int | None = Field(None, ge=1)
     """Granules for each class (default 3), or in all for regression (default √rows, at most 40)."""
+    granulation: Literal["kmeans", "fcm"] = "kmeans"
+    """How the granules of each class are found: by k-means, or by fuzzy c-means."""
     budget: int = Field(30_000, ge=1)
     """Evaluations of the objective, the first population included."""
     ridge: float = Field(1e-6, ge=1e-12, allow_inf_nan=False)
@@ -55,30 +57,37 @@ _HERE = "granubench.models.granular"
 _SEARCHING = Training(trainer=f"{_HERE}.training.search", warm=f"{_HERE}.warm.warm")
 
 
-def _searching(optimizer: str, *parts: str) -> Training:
-    return replace(_SEARCHING, optimizer=optimizer, searches=parts)
+def _searching(optimizer: str, warm: str, *parts: str) -> Training:
+    return replace(_SEARCHING, optimizer=optimizer, searches=parts, warm=f"{_HERE}.warm.{warm}")
 
 
 LEARNERS = {
-    "jaya_pinv": _searching("jaya", "widths"),
+    "jaya_pinv": _searching("jaya", "jaya_pinv", "widths"),
     "pinv": Training(
         trainer=f"{_HERE}.trainers.solve",
         text="solved the weights by a regularised pseudo-inverse, with no search",
         unused=("budget",),
     ),
-    "gd": _searching("gd", "weights"),
-    "ga": _searching("ga", "weights"),
-    "jaya": _searching("jaya", "widths", "weights"),
-    "jaya_full": _searching("jaya", "centers", "widths", "weights"),
-    **{f"{one.name}_pinv": _searching(one.name, "widths") for one in OPTIMIZERS.values() if one.general},
+    "gd": _searching("gd", "gd", "weights"),
+    "ga": _searching("ga", "ga", "weights"),
+    "jaya": _searching("jaya", "jaya", "widths", "weights"),
+    "jaya_full": _searching("jaya", "jaya_full", "centers", "widths", "weights"),
+    **{
+        f"{one.name}_pinv": _searching(
+            one.name, "gradient_pinv" if one.needs_gradient else "rival_pinv", "widths"
+        )
+        for one in OPTIMIZERS.values()
+        if one.general and one.name != "jaya"
+    },
     "auto": Training(
         trainer=f"{_HERE}.auto.train",
         text="chose the number of granules, their widths and the ridge by validation within the "
         "training rows",
-        unused=("n_centers", "ridge"),
-        refused=dict.fromkeys(
-            ("n_centers", "ridge"), "the learner 'auto' chooses n_centers and ridge itself"
-        ),
+        unused=("n_centers", "granulation", "ridge"),
+        refused={
+            **dict.fromkeys(("n_centers", "ridge"), "the learner 'auto' chooses n_centers and ridge itself"),
+            "granulation": "the learner 'auto' makes its own granules, so it takes no granulation",
+        },
         takes_granules=False,
     ),
 }
@@ -108,7 +117,7 @@ def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
         },
         searching=_SEARCHING,
         told=("groups", "horizon"),
-        granule_params=("n_centers", "scale"),
+        granule_params=("n_centers", "granulation", "scale"),
         objective=Objective(
             "training loss",
             "the mean squared error on the training rows, plus the ridge penalty under every "

@@ -8,18 +8,37 @@ another unit is the same weighted sum of covariances between nodes. Those are co
 import numpy as np
 from scipy.linalg.blas import dsyr, dsyrk
 
-from granubench.core.compiled import inline, kernel
+from granubench.core.compiled import bare_kernel
+from granubench.core.lanes import LANES, add_product, load, store, times, total, zeros
 from granubench.models.granular.direct import DirectLayer
 
 # The nodes that each interpolation uses. A pair of units costs STENCIL² multiply-adds on any grid.
-STENCIL = 8
+STENCIL = LANES
 # The Lagrange polynomial of each node of a stencil, in powers of the position within its middle interval.
 _LAGRANGE = np.linalg.inv(np.vander(np.arange(STENCIL) - (STENCIL - 1) / 2, increasing=True))
 _LAGRANGE_SLOPE = np.roll(_LAGRANGE * np.arange(STENCIL)[:, None], -1, axis=0)
+# The rows that are mirrored at a time.
+_STRIP = 64
 
 
 def n_nodes(intervals: int) -> int:
     return intervals + STENCIL - 1
+
+
+def node_widths(log_range: tuple[float, float], intervals: int, n_granules: int) -> np.ndarray:
+    """The width at each node, for every granule. The grid reaches half a stencil beyond the range."""
+    nodes, (low, high) = (np.arange(n_nodes(intervals)) - (STENCIL // 2 - 1)) / intervals, log_range
+    return np.repeat(np.exp(low + (high - low) * nodes)[:, None], n_granules, axis=1)
+
+
+def stencils(positions: np.ndarray, intervals: int, differentiate: bool) -> tuple[np.ndarray, np.ndarray]:
+    """For each position, its nearest nodes and their weights in the interpolant or in its derivative."""
+    first = np.minimum((positions * intervals).astype(int), intervals - 1)
+    offsets = positions * intervals - first - 0.5
+    powers = np.vander(offsets.ravel(), STENCIL, increasing=True).reshape(*offsets.shape, STENCIL)
+    return first[..., None] + np.arange(STENCIL), powers @ (
+        _LAGRANGE_SLOPE * intervals if differentiate else _LAGRANGE
+    )
 
 
 class WidthTable:
@@ -29,14 +48,12 @@ class WidthTable:
         self, layer: DirectLayer, centers: np.ndarray, log_range: tuple[float, float], intervals: int
     ) -> None:
         self.intervals = intervals
-        nodes = (np.arange(n_nodes(intervals)) - (STENCIL // 2 - 1)) / intervals
-        low, high = log_range
-        widths = np.repeat(np.exp(low + (high - low) * nodes)[:, None], len(centers), axis=1)
-        size = layer.n_units * len(nodes)
+        widths = node_widths(log_range, intervals, len(centers))
+        size = layer.n_units * len(widths)
         gram, cross = np.zeros((size, size), order="F"), np.zeros((size, layer.targets.shape[1]))
         mean = np.zeros(size)
         for block, targets in enumerate(layer.targets):
-            outputs = layer.outputs(block, centers, widths).transpose(1, 0, 2)
+            outputs = layer.outputs(block, centers[None], widths).transpose(1, 0, 2)
             if block == 0:
                 origin = outputs.mean(axis=2, keepdims=True)
             columns = np.subtract(outputs, origin, order="C").reshape(size, -1)
@@ -44,38 +61,39 @@ class WidthTable:
             cross += columns @ targets[:, : columns.shape[1]].T / layer.n_rows
             dsyrk(1 / layer.n_rows, columns.T, beta=1.0, c=gram, trans=True, overwrite_c=True)
         dsyr(-1.0, mean, a=gram, overwrite_a=True)
-        self.gram, self.cross = gram.T, cross
-        _mirror_lower_triangle(self.gram)
+        self.gram, self.cross = gram.T, np.ascontiguousarray(cross.T)
+        for start in range(0, size, _STRIP):
+            stop = start + _STRIP
+            self.gram[start:stop, start:] += np.triu(gram[start:stop, start:], 1)
         self.granule_of_unit = np.arange(layer.n_units) // layer.units_per_granule
+        self._first, self._weights = np.empty(layer.n_units, np.intp), np.empty((2, layer.n_units, STENCIL))
 
-    def moments(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def moments(self, positions: np.ndarray, differentiate: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """For each candidate, the covariances of the units with each other and with the targets."""
-        return _interpolate(self.gram, self.cross, self.granule_of_unit, self.intervals, positions, False)
+        n_candidates, n_units = len(positions), len(self._first)
+        grams = np.empty((n_candidates, n_units, n_units))
+        crosses = np.empty((n_candidates, n_units, len(self.cross)))
+        _interpolate(
+            self.gram,
+            self.cross,
+            self.granule_of_unit,
+            self.intervals,
+            positions,
+            differentiate,
+            self._first,
+            self._weights,
+            grams,
+            crosses,
+        )
+        return grams, crosses
 
     def slopes(self, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same covariances for the units' derivatives by position, for one candidate."""
-        table = (self.gram, self.cross, self.granule_of_unit, self.intervals)
-        grams, crosses = _interpolate(*table, position[None], True)
+        grams, crosses = self.moments(position[None], differentiate=True)
         return grams[0] * self.intervals, crosses[0] * self.intervals
 
 
-@kernel
-def _mirror_lower_triangle(matrix: np.ndarray) -> None:
-    for row in range(len(matrix)):
-        for column in range(row):
-            matrix[column, row] = matrix[row, column]
-
-
-@inline
-def _polynomials(coefficients: np.ndarray, offset: float, out: np.ndarray, u: int) -> None:
-    for a in range(STENCIL):
-        value = 0.0
-        for power in range(STENCIL - 1, -1, -1):
-            value = value * offset + coefficients[power, a]
-        out[u, a] = value
-
-
-@kernel
+@bare_kernel
 def _interpolate(
     gram: np.ndarray,
     cross: np.ndarray,
@@ -83,32 +101,33 @@ def _interpolate(
     intervals: int,
     positions: np.ndarray,
     differentiate: bool,
-) -> tuple[np.ndarray, np.ndarray]:
-    n_units, n_targets = len(granule_of_unit), cross.shape[1]
-    grams = np.empty((len(positions), n_units, n_units))
-    crosses = np.zeros((len(positions), n_units, n_targets))
-    # Unsigned indices spare the inner loops a test for negative ones.
-    first = np.empty(n_units, dtype=np.uint64)
-    left, right = np.empty((n_units, STENCIL)), np.empty((n_units, STENCIL))
-    for p in range(len(positions)):
+    first: np.ndarray,
+    weights: np.ndarray,
+    grams: np.ndarray,
+    crosses: np.ndarray,
+) -> None:
+    """`first` and `weights` are room for each unit's first node, and its stencil's weights and slopes."""
+    n_candidates, n_units, n_targets = crosses.shape
+    left = 1 if differentiate else 0
+    for p in range(n_candidates):
         for u in range(n_units):
             place = positions[p, granule_of_unit[u]] * intervals
-            interval = min(int(place), intervals - 1)
+            interval = int(place) if place < intervals else intervals - 1
             first[u] = u * (intervals + STENCIL - 1) + interval
-            _polynomials(_LAGRANGE, place - interval - 0.5, right, u)
-            _polynomials(_LAGRANGE_SLOPE if differentiate else _LAGRANGE, place - interval - 0.5, left, u)
+            offset, value, slope = place - interval - 0.5, zeros(), zeros()
+            for power in range(STENCIL - 1, -1, -1):
+                slope = add_product(value, offset, slope)
+                value = add_product(load(_LAGRANGE, (power, 0)), offset, value)
+            store(weights, (0, u, 0), value)
+            store(weights, (1, u, 0), slope)
         for u in range(n_units):
-            for a in range(STENCIL):
-                for t in range(n_targets):
-                    crosses[p, u, t] += left[u, a] * cross[first[u] + np.uint64(a), t]
+            row, own = first[u], load(weights, (left, u, 0))
+            for t in range(n_targets):
+                crosses[p, u, t] = total(times(own, load(cross, (t, row))))
             for v in range(n_units if differentiate else u + 1):
-                total = 0.0
+                along = zeros()
                 for a in range(STENCIL):
-                    along = 0.0
-                    for b in range(STENCIL):
-                        along += gram[first[u] + np.uint64(a), first[v] + np.uint64(b)] * right[v, b]
-                    total += left[u, a] * along
-                grams[p, u, v] = total
+                    along = add_product(along, weights[left, u, a], load(gram, (row + a, first[v])))
+                grams[p, u, v] = covariance = total(times(along, load(weights, (0, v, 0))))
                 if not differentiate:
-                    grams[p, v, u] = total
-    return grams, crosses
+                    grams[p, v, u] = covariance

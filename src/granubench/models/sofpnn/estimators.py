@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from granubench.core.errors import UserError
-from granubench.models.sofpnn.network import network_output
+from granubench.models.sofpnn.network import Node, network_output, unpadded
 from granubench.models.sofpnn.rules import describe
 from granubench.models.sofpnn.spec import DEFAULT_LEARNER, SOFPNN, Params, Settings
 from granubench.models.validation import can_hold_out, group_numbers
@@ -144,6 +144,17 @@ class _SOFPNN(BaseEstimator):
         self.n_restarts_ = growth.restarts
         return self
 
+    @property
+    def n_rules_(self) -> int:
+        return sum(len(node["coefficients"]) for node in self._nodes())
+
+    @property
+    def n_parameters_(self) -> int:
+        return sum(node["coefficients"].size + unpadded(node["apexes"]).size for node in self._nodes())
+
+    def _nodes(self) -> list[Node]:
+        return [node for network in self.networks_ for nodes in network for node in nodes]
+
     def rules(
         self, feature_names: Sequence[str] | None = None, target_name: str | None = None, digits: int = 8
     ) -> str:
@@ -208,6 +219,7 @@ class SOFPNNRegressor(RegressorMixin, _SOFPNN):
     Attributes
     ----------
     networks_ : one network an output, as `granubench.models.sofpnn.network` describes.
+    n_rules_, n_parameters_ : the rules of all nodes that reach an output; their coefficients and apexes.
     input_bounds_, output_bounds_ : shapes (2, features) and (2,). Values are clipped to them.
     loss_ : the best node's mean squared error on the selection rows, before any refit.
     n_evaluations_ : candidates scored in all layers, repeats included.

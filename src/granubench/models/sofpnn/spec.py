@@ -142,14 +142,17 @@ SOFPNN = Family(
     settle=_settle,
     learners={
         # The paper's own, and not the real-coded one of RBFN and HEN.
-        "ga": replace(_SEARCHING, optimizer="binary_ga", from_params=("population",)),
+        "ga": replace(
+            _SEARCHING, optimizer="binary_ga", from_params=("population",), warm=f"{_HERE}.warm.ga"
+        ),
         "exhaustive": replace(
             _SEARCHING,
             optimizer="enumeration",
+            warm=f"{_HERE}.warm.exhaustive",
             unused=("population", "budget"),
             refused={"budget": "the learner 'exhaustive' tries every node, so it takes no budget"},
         ),
-        "jaya": replace(_SEARCHING, optimizer="jaya", from_params=("population",)),
+        "jaya": replace(_SEARCHING, optimizer="jaya", from_params=("population",), warm=f"{_HERE}.warm.jaya"),
     },
     parts={"structures": Part("node structures")},
     searching=_SEARCHING,
