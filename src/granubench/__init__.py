@@ -11,6 +11,8 @@ _EXPORTS = {
     "HENRegressor": "models.granular.estimators",
     "SOFPNNClassifier": "models.sofpnn.estimators",
     "SOFPNNRegressor": "models.sofpnn.estimators",
+    "TSKClassifier": "models.tsk.estimators",
+    "TSKRegressor": "models.tsk.estimators",
     "OwnLoop": "optimizers.driver",
     "Results": "results",
     "load": "deploy.model_file",

@@ -1,7 +1,7 @@
 """Fuzzy c-means (Bezdek 1981), started from k-means.
 
 With the usual fuzzifier m = 2 and many inputs, all rows are about equally far from all centres, and the
-centres run together at the mean (Winkler, Klawonn and Kruse 2011). So m = 2 is tried first, and m - 1 is
+centres run together at the mean. So m = 2 is tried first, and m - 1 is
 halved for as long as two centres merge. As m nears 1, the result nears that of k-means.
 """
 

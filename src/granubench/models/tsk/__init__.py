@@ -1,0 +1,1 @@
+"""Takagi-Sugeno-Kang fuzzy systems, with Jang's ANFIS as a preset."""

@@ -1,0 +1,50 @@
+"""The THEN parts of the rules. With the premises fixed, they are one ridge regression.
+
+`strengths` is (rules, rows), `terms` is (terms, rows) with ones first, `targets` is (outputs, rows), and
+`coefficients` is (outputs, rules, terms).
+"""
+
+import numpy as np
+from scipy.linalg.lapack import dposv
+
+from granubench.models.tsk.gram import gram
+
+
+class Equations:
+    """The normal equations, for the coefficients or, if they are fewer, for the rows."""
+
+    def __init__(
+        self,
+        strengths: np.ndarray,
+        terms: np.ndarray,
+        targets: np.ndarray,
+        grid: tuple[int, ...] | None = None,
+    ) -> None:
+        self.strengths, self.terms = strengths, terms
+        self.for_rows = terms.shape[1] < len(strengths) * len(terms)
+        if self.for_rows:
+            self.matrix, self.sides = (strengths.T @ strengths) * (terms.T @ terms), targets.T
+        else:
+            self.matrix = gram(strengths, terms, grid)
+            self.sides = np.array([(strengths @ (terms * target).T).ravel() for target in targets]).T
+
+    def solve(self, ridge: float) -> np.ndarray:
+        """The coefficients of least mean squared error plus `ridge` times their sum of squares."""
+        matrix = self.matrix.copy()
+        matrix.flat[:: len(matrix) + 1] += ridge * self.terms.shape[1]
+        _, solution, failed = dposv(matrix.T, self.sides, lower=True, overwrite_a=True)
+        if failed:
+            raise FloatingPointError(f"the rules' conclusions cannot be solved with a ridge of {ridge:g}")
+        if self.for_rows:
+            return (solution.T[:, None] * self.strengths) @ self.terms.T
+        return solution.T.reshape(-1, len(self.strengths), len(self.terms))
+
+
+def outputs(coefficients: np.ndarray, strengths: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """The mean of the rules' conclusions, weighted by their strengths: (outputs, rows)."""
+    return np.array([np.einsum("rn,rn->n", one @ terms, strengths) for one in coefficients])
+
+
+def one_rule(terms: np.ndarray) -> np.ndarray:
+    """The strengths of a system that is a single fit of all rows."""
+    return np.ones((1, terms.shape[1]))

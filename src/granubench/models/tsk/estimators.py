@@ -1,0 +1,245 @@
+"""The Takagi-Sugeno-Kang system as scikit-learn estimators."""
+
+import pkgutil
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from granubench.core.errors import UserError
+from granubench.core.strict import validated
+from granubench.models.probabilities import fit_sharpness, softmax
+from granubench.models.tsk.held_out import choose_ridges, inner_folds
+from granubench.models.tsk.objective import Examples, Lesson, Objective, Trained
+from granubench.models.tsk.partition import partition
+from granubench.models.tsk.premises import CENTER, WIDTH, Premises
+from granubench.models.tsk.rules import describe
+from granubench.models.tsk.spec import DEFAULT_LEARNER, TSK, Params, Settings, oversize
+from granubench.models.tsk.system import System, terms_of
+from granubench.models.validation import group_numbers
+
+# How far a clipped value may leave its training range, as a share of that range.
+CLIP_MARGIN = 0.5
+
+
+class _TSK(BaseEstimator):
+    def __init__(
+        self,
+        preset: str = "default",
+        learner: Any = DEFAULT_LEARNER,
+        granulation: str | None = None,
+        n_rules: int | None = None,
+        n_functions: int | None = None,
+        membership: str | None = None,
+        strength: str | None = None,
+        consequent: str | None = None,
+        ridge: float | None = None,
+        epochs: int | None = None,
+        early_stopping: bool | None = None,
+        step: float | None = None,
+        budget: int | None = None,
+        clip: bool | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.preset = preset
+        self.learner = learner
+        self.granulation = granulation
+        self.n_rules = n_rules
+        self.n_functions = n_functions
+        self.membership = membership
+        self.strength = strength
+        self.consequent = consequent
+        self.ridge = ridge
+        self.epochs = epochs
+        self.early_stopping = early_stopping
+        self.step = step
+        self.budget = budget
+        self.clip = clip
+        self.random_state = random_state
+
+    def granulate(self, X: Any, y: Any) -> dict[str, np.ndarray]:
+        """The granules that `fit` would compute, so that several learners can share them."""
+        settings = self._settings()
+        X, _ = self._prepare(X, y, settings)
+        return partition(self._scaled(X).T, settings, self._seed())
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        granules: dict[str, np.ndarray] | None = None,
+        groups: Any = None,
+        horizon: int | None = None,
+    ) -> Self:
+        """Train on `X` of shape (rows, features) and `y` of shape (rows,).
+
+        The ridge and the epochs are validated on whole `groups`, or on later rows given a series' `horizon`.
+        """
+        settings, training, seed = self._settings(), TSK.training(self.learner), self._seed()
+        X, y = self._prepare(X, y, settings)
+        groups = group_numbers(groups, horizon, len(X))
+        inputs, targets = self._scaled(X), self._targets(y, settings)
+        granules = granules or partition(inputs.T, settings, seed)
+        self.form_ = {
+            "is_bell": settings.membership == "bell",
+            "is_grid": settings.granulation == "grid",
+            "is_product": settings.strength == "product",
+        }
+        premises = Premises(**self.form_)
+        start = premises.sets(granules["centers"], granules["deviations"])
+
+        # The penalty sees standardised terms, and targets with a variance of 1 on average.
+        terms = terms_of(inputs, settings.consequent == "linear")
+        term_units = terms.std(axis=1)
+        term_units[term_units == 0] = 1
+        terms /= term_units[:, None]
+        means, unit = targets.mean(axis=1), float(np.sqrt(targets.var(axis=1).mean())) or 1.0
+        examples = Examples(inputs, terms, (targets - means[:, None]) / unit)
+
+        folds = inner_folds(len(X), groups, horizon)
+        ridges = (settings.ridge,) * 2 if settings.ridge else choose_ridges(premises, start, examples, folds)
+        objective = Objective(premises, examples, *ridges)
+        trainer = pkgutil.resolve_name(training.trainer)
+        trained: Trained = trainer(Lesson(objective, start, folds, settings, training, seed))
+        loss, coefficients = objective.solved(trained.sets)
+
+        self.sets_, self.coefficients_ = trained.sets, coefficients * unit / term_units
+        self.coefficients_[:, :, 0] += means[:, None]
+        self.loss_, self.curve_ = loss * unit**2, trained.curve * [[1], [unit**2]]
+        self.ridge_, self.n_evaluations_ = objective.ridge, trained.evaluations
+        self.n_rules_, self.n_parameters_ = coefficients.shape[1], self.sets_.size + coefficients.size
+        self._finish(X, targets)
+        return self
+
+    def system(self) -> System:
+        """The fitted rules as arrays. They take the features `inputs_`, centred and scaled to ranges of 1."""
+        check_is_fitted(self, "coefficients_")
+        return System(Premises(**self.form_), self.sets_, self.coefficients_)
+
+    def in_input_units(self, sets: np.ndarray) -> np.ndarray:
+        """Sets with their centres and widths in the data's own units."""
+        sets = sets.copy()
+        sets[[CENTER, WIDTH]] *= self.input_span_
+        sets[CENTER] += self.input_mean_
+        return sets
+
+    def rules(
+        self, feature_names: Sequence[str] | None = None, target_name: str | None = None, digits: int = 8
+    ) -> str:
+        """The whole model as IF-THEN rules, with numbers to `digits` significant figures."""
+        check_is_fitted(self, "coefficients_")
+        if feature_names is None:
+            numbered = [f"x{i + 1}" for i in range(self.n_features_in_)]
+            feature_names = getattr(self, "feature_names_in_", numbered)
+        if len(feature_names) != self.n_features_in_:
+            raise UserError(f"{len(feature_names)} names were given for {self.n_features_in_} features")
+        classes = list(map(str, getattr(self, "classes_", [])))
+        return describe(self, list(map(str, feature_names)), target_name or "y", classes, digits)
+
+    def _settings(self) -> Settings:
+        return validated(Params, {name: getattr(self, name) for name in Params.model_fields}).settings()
+
+    def _seed(self) -> int:
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _prepare(self, X: Any, y: Any, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=not is_classifier(self))
+        if why := oversize(asdict(settings), *X.shape):
+            raise UserError(why)
+        varies = np.ptp(X, axis=0) > 0
+        # A feature that is constant in training enters no rule, unless there is no other.
+        self.inputs_ = np.flatnonzero(varies) if varies.any() else np.array([0])
+        used = X[:, self.inputs_]
+        self.input_range_ = np.array([used.min(axis=0), used.max(axis=0)])
+        self.input_mean_ = used.mean(axis=0).clip(*self.input_range_)
+        self.input_span_ = np.where(varies.any(), np.ptp(used, axis=0), 1.0)
+        self.input_bounds_ = _bounds(used, settings)
+        return X, y
+
+    def _scaled(self, X: np.ndarray) -> np.ndarray:
+        used = X[:, self.inputs_].clip(*self.input_bounds_)
+        return np.ascontiguousarray(((used - self.input_mean_) / self.input_span_).T)
+
+    def _outputs(self, X: Any) -> np.ndarray:
+        system = self.system()
+        return system(self._scaled(validate_data(self, X, dtype=np.float64, reset=False)))
+
+    def _targets(self, y: np.ndarray, settings: Settings) -> np.ndarray:
+        raise NotImplementedError
+
+    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+        pass
+
+
+def _bounds(values: np.ndarray, settings: Settings) -> np.ndarray:
+    margin = CLIP_MARGIN * np.ptp(values, axis=0) if settings.clip else np.inf
+    return np.array([values.min(axis=0) - margin, values.max(axis=0) + margin])
+
+
+class TSKRegressor(RegressorMixin, _TSK):
+    """A Takagi-Sugeno-Kang fuzzy system: a weighted mean of rules, each with a linear conclusion.
+
+    Parameters
+    ----------
+    preset : "default", or "anfis" for Jang's design. It settles every parameter that is None.
+    learner : "hybrid", "pinv", an optimiser such as "cmaes", or a dict of `optimizer` (a name or a class),
+        `searches` and `settings`.
+    granulation, n_rules and the rest : as in a study file. `spec.Params` describes each.
+    random_state : seeds the clustering and the optimiser.
+
+    Attributes
+    ----------
+    inputs_ : the indices of the features that varied in training, which are those that the rules use.
+    sets_ : (2 or 3, sets, inputs), the centres, the widths and a bell's slopes, in scaled units.
+    coefficients_ : (outputs, rules, terms), the constant first, in scaled units.
+    n_rules_, n_parameters_ : the rules, and all the numbers in `sets_` and `coefficients_`.
+    ridge_, loss_, n_evaluations_ : the ridge that was used, the final objective, and the evaluations spent.
+    curve_ : (2, points), evaluations spent and the best loss by then.
+
+    Examples
+    --------
+    >>> X = np.linspace(0, 6, 60)[:, None]
+    >>> model = TSKRegressor(n_rules=3, random_state=0).fit(X, np.sin(X[:, 0]))
+    >>> model.n_rules_, model.n_parameters_, round(model.score(X, np.sin(X[:, 0])), 2)
+    (3, 12, 1.0)
+    """
+
+    def _targets(self, y: np.ndarray, settings: Settings) -> np.ndarray:
+        y = y.astype(np.float64)
+        self.output_bounds_ = _bounds(y, settings)
+        return y[None]
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The output, of shape (rows,)."""
+        return self._outputs(X)[:, 0].clip(*self.output_bounds_)
+
+
+class TSKClassifier(ClassifierMixin, _TSK):
+    """`TSKRegressor` for classes. Each rule concludes a score for each class, fitted to 1 or 0."""
+
+    def _targets(self, y: np.ndarray, settings: Settings) -> np.ndarray:
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        return (labels == np.arange(len(self.classes_))[:, None]).astype(np.float64)
+
+    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+        self.sharpness_ = fit_sharpness(self.system()(self._scaled(X)), targets.T)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The scores, of shape (rows, classes); for two classes the second's lead, of shape (rows,)."""
+        scores = self._outputs(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """A softmax of the scores, its temperature fitted on the training rows."""
+        return softmax(self._outputs(X), self.sharpness_)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class of the largest score."""
+        largest = self._outputs(X).argmax(axis=1)
+        return self.classes_[largest]

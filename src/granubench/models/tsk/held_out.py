@@ -1,0 +1,48 @@
+"""Validation within the training rows: its folds, and the ridges that it chooses."""
+
+import math
+
+import numpy as np
+
+from granubench.core.split import Rows, dealt, rolling, shuffled_ranks, usable
+from granubench.models.tsk.conclusions import Equations, one_rule
+from granubench.models.tsk.objective import Examples, Objective, squared_error
+from granubench.models.tsk.premises import Premises
+from granubench.models.validation import can_hold_out
+
+RIDGES = 10.0 ** np.arange(1, -7.1, -0.5)
+FOLDS = 5
+# Independent rows in this number judge well enough, so a long table needs fewer of its folds.
+ENOUGH_HELD = 1000
+# For rows too few to validate on.
+UNVALIDATED = 1e-2
+
+
+def inner_folds(n_rows: int, groups: np.ndarray | None, horizon: int | None) -> list[Rows]:
+    """They take no seed, so that all runs on one set of granules minimise the same objective."""
+    if horizon:
+        return usable(rolling(n_rows, n_rows // 2, FOLDS, horizon - 1))
+    if groups is None or not can_hold_out(groups):
+        groups = np.arange(n_rows)
+    ranks = shuffled_ranks(groups, None, np.random.default_rng(0))
+    return usable(dealt(ranks % FOLDS, FOLDS))[: math.ceil(FOLDS * ENOUGH_HELD / (ranks.max() + 1))]
+
+
+def choose_ridges(
+    premises: Premises, sets: np.ndarray, examples: Examples, folds: list[Rows]
+) -> tuple[float, float]:
+    """That of the one fit of all rows, and then that which draws each rule to this fit."""
+    if not folds:
+        return UNVALIDATED, UNVALIDATED
+    sides = [(examples.at(fit), examples.at(held)) for fit, held in folds]
+    errors = np.zeros((2, len(RIDGES)))
+    for fit, held in sides:
+        equations = Equations(one_rule(fit.terms), fit.terms, fit.targets)
+        errors[0] += [squared_error(equations.solve(ridge), one_rule(held.terms), held) for ridge in RIDGES]
+    shared_ridge = float(RIDGES[errors[0].argmin()])
+    for fit, held in sides:
+        objective = Objective(premises, fit, shared_ridge, shared_ridge)
+        equations = objective.equations(sets, premises.strengths(sets, fit.inputs))
+        strengths = premises.strengths(sets, held.inputs)
+        errors[1] += [squared_error(objective.shared + equations.solve(r), strengths, held) for r in RIDGES]
+    return shared_ridge, float(RIDGES[errors[1].argmin()])

@@ -1,0 +1,79 @@
+"""Jang's hybrid learning (1993): least squares for the conclusions, a gradient step for the premises."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from granubench.models.tsk.objective import Lesson, Objective, Trained, squared_error
+from granubench.models.tsk.premises import WIDTH
+from granubench.optimizers.driver import CURVE_POINTS, GRADIENT_COST
+
+# A width or a slope never falls below this share of its first value, and so stays positive.
+LEAST_SHARE = 0.01
+# Validation gives up after this many epochs with no gain.
+PATIENCE = 20
+
+
+def train(lesson: Lesson) -> Trained:
+    """The premises of the epoch with the least loss."""
+    validates = lesson.settings.early_stopping and lesson.folds
+    n_epochs = _validated_epochs(lesson) if validates else lesson.settings.epochs
+    best, least, losses = lesson.start, np.inf, []
+    for sets, _, loss in islice(_epochs(lesson.objective, lesson), n_epochs):
+        if loss < least:
+            best, least = sets, loss
+        losses.append(least)
+    shown = np.unique(np.geomspace(1, n_epochs, CURVE_POINTS).round().astype(int))
+    return Trained(
+        best, GRADIENT_COST * n_epochs, np.array([GRADIENT_COST * shown, np.take(losses, shown - 1)])
+    )
+
+
+def _epochs(objective: Objective, lesson: Lesson) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+    """The sets, coefficients and loss of each epoch. Between two, the sets move a step down the gradient."""
+    sets, step, least = lesson.start, StepSize(lesson.settings.step), LEAST_SHARE * lesson.start[WIDTH:]
+    while True:
+        loss, coefficients, gradient = objective.with_gradient(sets)
+        yield sets, coefficients, loss
+        sets = sets - gradient * (step.after(loss) / (np.linalg.norm(gradient) or np.inf))
+        np.maximum(sets[WIDTH:], least, out=sets[WIDTH:])
+
+
+def _validated_epochs(lesson: Lesson) -> int:
+    """Train on all inner folds side by side, and count the epochs to their least held-out error."""
+    objective, errors = lesson.objective, []
+    runs = [(_epochs(objective.at(fit), lesson), objective.examples.at(held)) for fit, held in lesson.folds]
+    for epoch in range(lesson.settings.epochs):
+        errors.append(0.0)
+        for run, held in runs:
+            sets, coefficients, _ = next(run)
+            errors[-1] += squared_error(coefficients, objective.premises.strengths(sets, held.inputs), held)
+        if epoch - np.argmin(errors) >= PATIENCE:
+            break
+    return int(np.argmin(errors)) + 1
+
+
+class StepSize:
+    """Jang's k. It grows 10% after four falls in the loss, and shrinks 10% after rise, fall, rise, fall.
+
+    Examples
+    --------
+    >>> step = StepSize(1.0)
+    >>> [round(step.after(loss), 2) for loss in (9, 8, 7, 6, 5, 6, 4, 5, 3)]
+    [1.0, 1.0, 1.0, 1.0, 1.1, 1.1, 1.1, 1.1, 0.99]
+    """
+
+    def __init__(self, length: float) -> None:
+        self.length = length
+        self._last: float | None = None
+        self._falls: tuple[bool, ...] = ()
+
+    def after(self, loss: float) -> float:
+        if self._last is not None:
+            self._falls = (*self._falls[-3:], loss < self._last)
+        self._last = loss
+        if factor := {(True, True, True, True): 1.1, (False, True, False, True): 0.9}.get(self._falls):
+            # The count starts again after each change.
+            self.length, self._falls = self.length * factor, ()
+        return self.length

@@ -1,0 +1,56 @@
+"""A fitted system as IF-THEN rules in the data's own names and units."""
+
+from typing import Any
+
+import numpy as np
+
+from granubench.models.tsk.premises import CENTER, Premises
+
+
+def describe(estimator: Any, features: list[str], target: str, classes: list[str], digits: int) -> str:
+    """Each conclusion is written about its rule's centre, so its constant is the rule's value there."""
+
+    def number(value: float) -> str:
+        return f"{value:.{digits}g}"
+
+    def signed(value: float) -> str:
+        return f"{'-' if value < 0 else '+'} {number(abs(value))}"
+
+    def clip(name: str, low: float, high: float) -> list[str]:
+        return [f"CLIP {name} to [{number(low)}, {number(high)}]"] if np.isfinite(low) else []
+
+    system, names = estimator.system(), [features[i] for i in estimator.inputs_]
+    outputs = [f"score of {label}" for label in classes] or [target]
+    scaled = system.premises.of_rules(system.sets)
+    sets = estimator.in_input_units(scaled)
+    clips = [line for one in zip(names, *estimator.input_bounds_, strict=True) for line in clip(*one)]
+    paragraphs = [_key(system.premises), clips]
+    for rule in range(sets.shape[1]):
+        lines = [f"RULE {rule + 1}"]
+        for i, (name, (center, width, *slope)) in enumerate(zip(names, sets[:, rule].T, strict=True)):
+            shape = f"about {number(center)} ± {number(width)}" + "".join(
+                f", slope {number(b)}" for b in slope
+            )
+            lines.append(f"  {'AND' if i else 'IF'} {name} is {shape}")
+        for output, (constant, *weights) in zip(outputs, system.coefficients[:, rule], strict=True):
+            products = ""
+            if system.is_linear:
+                constant += weights @ scaled[CENTER, rule]
+                factors = zip(weights / estimator.input_span_, names, sets[CENTER, rule], strict=True)
+                products = "".join(f" {signed(w)} * ({name} {signed(-c)})" for w, name, c in factors)
+            lines.append(f"  THEN {output} = {number(constant)}{products}")
+        paragraphs.append(lines)
+    decision = [f"{target} is the class with the largest score."]
+    paragraphs.append(decision if classes else clip(target, *estimator.output_bounds_))
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def _key(premises: Premises) -> list[str]:
+    combination = "product" if premises.is_product else "geometric mean"
+    return [
+        "`x is about c ± w, slope b` has the membership 1 / (1 + |(x - c) / w|^(2 * b))."
+        if premises.is_bell
+        else "`x is about c ± w` has the membership exp(-((x - c) / w)^2 / 2).",
+        f"A rule's strength is the {combination} of its memberships.",
+        "An output is the mean of the rules' conclusions, weighted by their strengths.",
+    ]

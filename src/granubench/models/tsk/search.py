@@ -1,0 +1,46 @@
+"""Training by a search: an optimiser moves the premises about their start, and conclusions are solved."""
+
+import numpy as np
+
+from granubench.models.tsk.objective import Lesson, Trained
+from granubench.models.tsk.premises import CENTER, SLOPE, WIDTH
+from granubench.optimizers.contract import optimizer_of
+from granubench.optimizers.driver import minimize
+
+# How far the logarithm of a width, and of a bell's slope, may move either way.
+LOG_REACH = {WIDTH: np.log(3.0), SLOPE: np.log(2.0)}
+
+
+class Box:
+    """The unit box, whose middle is the start. A centre may move by one standard deviation of its input."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.objective, self.start = lesson.objective, lesson.start
+        parts = {"centers": [CENTER], "widths": range(WIDTH, len(self.start))}
+        self.kinds = sorted({kind for part in lesson.training.searches for kind in parts[part]})
+        self.n_variables = len(self.kinds) * self.start[0].size
+        self.reach = {CENTER: self.objective.inputs.std(axis=1), **LOG_REACH}
+
+    def sets(self, point: np.ndarray) -> np.ndarray:
+        sets = self.start.copy()
+        for kind, shares in zip(self.kinds, (2 * point - 1).reshape(-1, *sets.shape[1:]), strict=True):
+            move = shares * self.reach[kind]
+            sets[kind] = sets[kind] + move if kind == CENTER else sets[kind] * np.exp(move)
+        return sets
+
+    def losses(self, points: np.ndarray) -> np.ndarray:
+        return np.array([self.objective.solved(self.sets(point))[0] for point in points])
+
+    def with_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
+        sets = self.sets(point)
+        loss, _, gradient = self.objective.with_gradient(sets)
+        gradient[WIDTH:] *= sets[WIDTH:]
+        return loss, np.ravel([2 * self.reach[kind] * gradient[kind] for kind in self.kinds])
+
+
+def search(lesson: Lesson) -> Trained:
+    box, training, budget = Box(lesson), lesson.training, lesson.settings.budget
+    rng = np.random.default_rng(lesson.seed)
+    optimizer = optimizer_of(training.optimizer).build(box.n_variables, rng, training.settings, budget)
+    outcome = minimize(optimizer, box.losses, box.n_variables, budget, box.with_gradient)
+    return Trained(box.sets(outcome.best), outcome.evaluations, outcome.curve)

@@ -1,0 +1,173 @@
+"""The Takagi-Sugeno-Kang system as a family: its parameters, presets and learners."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from pydantic import Field
+
+from granubench.core.strict import Section
+from granubench.models.contract import Family, Objective, Part
+from granubench.models.learner import Training
+from granubench.optimizers.contract import OPTIMIZERS
+
+# Every epoch and every evaluation solves for them all, at a cost that grows with their cube.
+MOST_COEFFICIENTS = 5000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every parameter with its value settled. `Params` describes them. None is chosen from the rows."""
+
+    granulation: str = "kmeans"
+    n_rules: int | None = None
+    n_functions: int = 2
+    membership: str = "gaussian"
+    strength: str = "geometric_mean"
+    consequent: str = "linear"
+    ridge: float | None = None
+    epochs: int = 100
+    early_stopping: bool = True
+    step: float = 0.01
+    budget: int = 5000
+    clip: bool = True
+
+
+PRESETS = {
+    "default": Settings(),
+    # Jang's sequential least squares start from a large covariance, which amounts to a tiny ridge.
+    "anfis": Settings(
+        granulation="grid",
+        membership="bell",
+        strength="product",
+        ridge=1e-9,
+        epochs=500,
+        early_stopping=False,
+        clip=False,
+    ),
+}
+
+
+class Params(Section):
+    """Parameters of `tsk`. One that is left out takes the preset's value."""
+
+    preset: Literal["default", "anfis"] = "default"
+    """`anfis` is Jang's design: a grid of bell functions, 500 epochs and no safeguard."""
+    granulation: Literal["kmeans", "hcm", "fcm", "grid"] | None = None
+    """One rule for each cluster of `kmeans` (also called `hcm`) or of fuzzy c-means (`fcm`), or for each cell
+    of a `grid`. Default `kmeans`."""
+    n_rules: int | None = Field(None, ge=1, le=1000)
+    """The clusters. Default 10, or fewer if there are under 100 rows or over 99 inputs."""
+    n_functions: int | None = Field(None, ge=2, le=100)
+    """The membership functions of each input, in a grid. Default 2."""
+    membership: Literal["gaussian", "bell"] | None = None
+    """The shape of the membership functions. Default `gaussian`."""
+    strength: Literal["geometric_mean", "product"] | None = None
+    """How a rule combines its memberships. A product saturates on many inputs. Default `geometric_mean`."""
+    consequent: Literal["linear", "constant"] | None = None
+    """What a rule concludes. Default `linear`."""
+    ridge: float | None = Field(None, ge=1e-12, allow_inf_nan=False)
+    """How hard each rule is drawn to one fit of all rows, in standardised units. By default it is chosen by
+    validation within the training rows."""
+    epochs: int | None = Field(None, ge=1)
+    """The most epochs of the learner `hybrid`. Default 100."""
+    early_stopping: bool | None = None
+    """Stop it at the epoch that validation within the training rows finds best. Default true."""
+    step: float | None = Field(None, gt=0, le=1)
+    """The length of its first step, with each input's range as the unit. Default 0.01."""
+    budget: int | None = Field(None, ge=1)
+    """An optimiser's evaluations of the objective. Default 5,000."""
+    clip: bool | None = None
+    """Hold inputs and forecasts to their training range, widened by half of it at each end. Default true."""
+
+    def settings(self) -> Settings:
+        """The preset, overridden by the parameters that were given."""
+        given = self.model_dump(exclude={"preset"}, exclude_none=True)
+        if self.granulation == "hcm":
+            given["granulation"] = "kmeans"
+        return replace(PRESETS[self.preset], **given)
+
+
+def oversize(params: dict[str, Any], n_rows: int, n_inputs: int) -> str:
+    """Why a system with these settled parameters is too large to fit, if it is."""
+    terms = n_inputs + 1 if params["consequent"] == "linear" else 1
+    limit = f"and tsk solves for at most {MOST_COEFFICIENTS:,} coefficients"
+    if params["granulation"] == "grid":
+        n_rules = params["n_functions"] ** n_inputs
+        if n_rules * terms <= MOST_COEFFICIENTS:
+            return ""
+        size = f"{params['n_functions']}^{n_inputs}" + (f" = {n_rules:,}" if n_rules < 10**12 else "")
+        return (
+            f"a grid over {n_inputs:,} inputs has {size} rules with {terms:,} coefficients each, {limit}. "
+            "Set granulation to kmeans, which makes one rule for each cluster, or use fewer inputs."
+        )
+    # With fewer rows than coefficients, the equations are solved for the rows.
+    if isinstance(n_rules := params["n_rules"], int) and min(n_rules * terms, n_rows) > MOST_COEFFICIENTS:
+        return f"{n_rules:,} rules have {n_rules * terms:,} coefficients, {limit}. Lower n_rules."
+    return ""
+
+
+def _settle(params: Params, task: str) -> dict[str, Any]:
+    values = {"preset": params.preset} | asdict(params.settings())
+    values["n_rules"] = values["n_rules"] or "at most 10"
+    values["ridge"] = values["ridge"] or "by validation"
+    del values["n_rules" if values["granulation"] == "grid" else "n_functions"]
+    return values
+
+
+_HERE = "granubench.models.tsk"
+_OF_HYBRID = ("epochs", "early_stopping", "step")
+_SEARCHING = Training(trainer=f"{_HERE}.search.search", warm=f"{_HERE}.warm.warm_search", unused=_OF_HYBRID)
+
+LEARNERS = {
+    "hybrid": Training(
+        trainer=f"{_HERE}.hybrid.train",
+        warm=f"{_HERE}.warm.warm",
+        text="alternated least squares for the conclusions with a gradient step for the premises (Jang 1993)",
+        unused=("budget",),
+    ),
+    "pinv": Training(
+        trainer=f"{_HERE}.objective.solve",
+        warm=f"{_HERE}.warm.warm",
+        text="solved the conclusions by a regularised pseudo-inverse, with no search",
+        unused=("budget", *_OF_HYBRID),
+    ),
+    # Conclusions are always solved, so `de` is `de_pinv`. Both names are here to cross with other families.
+    **{
+        one.name + suffix: replace(_SEARCHING, optimizer=one.name, searches=("centers", "widths"))
+        for suffix in ("_pinv", "")
+        for one in OPTIMIZERS.values()
+        if one.general
+    },
+}
+DEFAULT_LEARNER = next(iter(LEARNERS))
+
+TSK = Family(
+    name="tsk",
+    text="the Takagi-Sugeno-Kang fuzzy system (Takagi and Sugeno 1985; Jang 1993)",
+    works={
+        "Takagi and Sugeno 1985": "Takagi and Sugeno (1985). Fuzzy identification of systems and its "
+        "applications to modeling and control. IEEE Transactions on Systems, Man, and Cybernetics 15(1), "
+        "116–132.",
+        "Jang 1993": "Jang (1993). ANFIS: adaptive-network-based fuzzy inference system. IEEE Transactions "
+        "on Systems, Man, and Cybernetics 23(3), 665–685.",
+    },
+    estimators={
+        "classification": f"{_HERE}.estimators.TSKClassifier",
+        "regression": f"{_HERE}.estimators.TSKRegressor",
+    },
+    params=Params,
+    settle=_settle,
+    learners=LEARNERS,
+    parts={"centers": Part("centres", has_gradient=True), "widths": Part("widths", has_gradient=True)},
+    searching=_SEARCHING,
+    told=("groups", "horizon"),
+    granule_params=("granulation", "n_rules", "n_functions"),
+    objective=Objective(
+        "penalised rule error",
+        "the mean squared error on the training rows, plus the ridge penalty on the rules' conclusions",
+    ),
+    budget_params=("budget", *_OF_HYBRID),
+    page=f"{_HERE}.views.explain",
+    plain_state=True,
+)
+DECLARED = (TSK,)

@@ -1,0 +1,53 @@
+"""What a saved system's page shows: its membership functions and its rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from granubench.drawing.style import PALETTE, TWO_COLUMNS, new_figure, wrapped
+from granubench.drawing.views import Names, Passage
+from granubench.models.tsk.rules import describe
+
+MOST_PANELS, MOST_OPEN_LINES, MOST_IN_LEGEND = 24, 150, 16
+DASHES = ("-", "--", ":", "-.")
+
+
+def explain(estimator: Any, names: Names) -> Iterator[Passage]:
+    inputs = [names.inputs[i] for i in estimator.inputs_]
+    which = f"the first {MOST_PANELS} inputs" if len(inputs) > MOST_PANELS else "each input"
+    curves = (
+        "There is a rule for every combination of one curve from each input."
+        if estimator.system().premises.is_grid
+        else "Each rule has one curve on each input."
+    )
+    note = f"Over the training range of {which}. {curves}"
+    yield Passage("Membership functions", note, _memberships(estimator, inputs[:MOST_PANELS]))
+    rules = describe(estimator, names.inputs, names.target, names.classes or [], digits=8)
+    is_long = rules.count("\n") > MOST_OPEN_LINES
+    yield Passage(
+        "Rules",
+        "The whole model, in the data's own units. Rules overlap, so a forecast blends several conclusions.",
+        listing=rules,
+        folded_as=f"All {estimator.n_rules_} rules" * is_long,
+    )
+
+
+def _memberships(estimator: Any, names: list[str]) -> Figure:
+    system = estimator.system()
+    columns = min(len(names), 3 if len(names) <= 9 else 4)
+    n_rows = -(-len(names) // columns)
+    figure = new_figure(TWO_COLUMNS, 0.7 + 1.4 * n_rows)
+    values = np.linspace(*estimator.input_range_, 150)
+    grades = np.exp(system.premises.log_memberships(estimator.in_input_units(system.sets), values.T))
+    for j, name in enumerate(names):
+        axes = figure.add_subplot(n_rows, columns, j + 1)
+        for i, curve in enumerate(grades[:, j]):
+            turn, colour = divmod(i, len(PALETTE))
+            axes.plot(values[:, j], curve, color=PALETTE[colour], ls=DASHES[turn % len(DASHES)], lw=0.9)
+        axes.set(xlabel=wrapped(name, 26), ylabel="membership" if j % columns == 0 else "", ylim=(0, 1.05))
+    if not system.premises.is_grid and len(grades) <= MOST_IN_LEGEND:
+        labels = [f"rule {i + 1}" for i in range(len(grades))]
+        figure.legend(axes.lines, labels, loc="outside upper center", ncols=5)
+    return figure
