@@ -52,6 +52,10 @@ def test_other_headings_dimensions_and_directions(tmp_path):
     assert below.verdict("F1", "ours", "de") == "a_better" and not below.experiment.measure.relative
 
 
+def test_a_single_run_is_not_tested(tmp_path):
+    assert analysed(tmp_path, runs(counts=(1, 5))).verdict("F1", "ours", "de") == "untested"
+
+
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_a_run_with_no_value_is_not_dropped(tmp_path, value):
     table = runs()

@@ -344,6 +344,10 @@ class Runs(Sample):
     def _observe(self, method: str) -> Arrays:
         return dict.fromkeys(("seeds", "sample"), self.scores.values[method])
 
+    def contrast(self, a: str, b: str) -> tuple[Estimate, np.ndarray]:
+        """No run of one method belongs with a run of the other."""
+        return Estimate(self.mean(a) - self.mean(b), np.nan, 0), np.empty(0)
+
     def gap_of_means(self, a: str, b: str, is_rate: bool) -> Estimate:
         """Welch's estimate, with the fewer runs' degrees of freedom. It serves only to show equivalence."""
         runs = self.scores.values[a], self.scores.values[b]

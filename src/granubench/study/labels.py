@@ -11,7 +11,8 @@ def labelled(method: Method, template: str | None, others: dict[str, Method]) ->
     """`template` is an entry's `label`, with the fields of a `name`. Swept values that it omits are added."""
     if template is None:
         return method
-    fields = {"model": method.family.name, "learner": method.learner or "", **method.swept}
+    fields = dict.fromkeys(("learner", "optimizer"), method.learner or "")
+    fields |= {"model": method.family.name, **method.swept}
     unnamed = ", ".join(f"{key}={{{key}}}" for key in method.swept if f"{{{key}}}" not in template)
 
     def filled(piece: str, is_formula: bool) -> str:
