@@ -10,7 +10,7 @@ from granubench.jobs.__main__ import THREAD_VARIABLES
 
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
-from benchmarks import compare, granular, signatures, sofpnn, tables, workflow
+from benchmarks import compare, granular, signatures, sofpnn, tables, tsk, workflow
 from benchmarks.timing import Row, run_process
 from granubench.jobs.provenance import environment
 from tools.blocks import replace_block
@@ -18,7 +18,7 @@ from tools.blocks import replace_block
 
 def compile_times() -> list[Row]:
     rows = []
-    for package, models in (("granular", "RBFN and HEN"), ("sofpnn", "the SOFPNN")):
+    for package, models in (("granular", "RBFN and HEN"), ("sofpnn", "the SOFPNN"), ("tsk", "TSK")):
         command = [sys.executable, "-c", f"from granubench.models.{package}.warm import warm; warm()"]
         with tempfile.TemporaryDirectory() as cache:
             cold, warm = (run_process(command, NUMBA_CACHE_DIR=cache)["cpu"] for _ in range(2))
@@ -61,6 +61,7 @@ def main(peers_python: str, *wanted: str) -> None:
     parts = {
         "granular": lambda: granular.measure(peers),
         "sofpnn": sofpnn.measure,
+        "tsk": lambda: tsk.measure(peers),
         "signatures": lambda: signatures.measure(peers),
         "workflow": lambda: workflow.measure(with_default_study=not wanted),
         "compare": compare.measure,

@@ -6,10 +6,13 @@ from fitted import fit_split
 from sklearn.utils.estimator_checks import check_estimator
 
 from granubench import TSKClassifier, TSKRegressor
+from granubench.core.dataset import Shape
 from granubench.core.errors import UserError
 from granubench.datasets.load import load_catalogued
 from granubench.models.method import Method
 from granubench.protocols.contract import protocol_of
+from granubench.study.method_entries import expand
+from granubench.study.schema import MethodEntry
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(100, 3))
@@ -95,3 +98,11 @@ def test_degenerate_tables_give_their_mean(granulation, learner, rows, y):
 def test_a_wrong_parameter_is_named():
     with pytest.raises(UserError, match="membership: unknown value 'bel'; did you mean 'bell'"):
         TSKRegressor(membership="bel").fit(X, Y)
+
+
+def test_planning_refuses_a_grid_that_any_dataset_or_tuned_value_would_explode():
+    shapes = [Shape("regression", 300, features, None, False) for features in (2, 6)]
+    entry = {"model": "tsk", "params": {"preset": "anfis"}}
+    assert list(expand([MethodEntry(**entry)], shapes, "regression", "methods")) == ["tsk+hybrid"]
+    with pytest.raises(UserError, match=r"methods\[0\]: a grid over 6 inputs has 3\^6 = 729 rules"):
+        expand([MethodEntry(**entry, tune={"n_functions": [2, 3]})], shapes, "regression", "methods")

@@ -67,6 +67,7 @@ class Family:
     plain_state : a fitted estimator is plain values and arrays, so it is saved with no pickle.
     reads : an annotation of the dataset that it takes in place of the features.
     refusal : why it cannot run on a dataset of some shape in some task, if it cannot.
+    oversize : why some settled parameters make it too large for so many rows and features, if they do.
     """
 
     name: str
@@ -88,6 +89,7 @@ class Family:
     plain_state: bool = False
     reads: str = ""
     refusal: Callable[[Shape, str], str] = lambda shape, task: ""
+    oversize: Callable[[Params, int, int], str] = lambda params, rows, features: ""
     # How a fit's time grows with the rows, as an exponent.
     growth: float = 1.0
 

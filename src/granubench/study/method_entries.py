@@ -101,6 +101,9 @@ def _checked(method: Method, shapes: list[Shape], task: str) -> Method:
             "parameters must be numbers, text, lists, or mappings with keys of one type"
         ) from None
     checked = [family.checked(one.params, kind, training) for one in choices]
+    for one, shape in itertools.product(choices, shapes):
+        if why := family.oversize(family.settled(one.params, kind, training), shape.rows, shape.features):
+            raise UserError(why)
     for one in choices:
         if one.learner_spec or one.settings:
             _check_optimizer(one.training)

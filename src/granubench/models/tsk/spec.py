@@ -169,5 +169,6 @@ TSK = Family(
     budget_params=("budget", *_OF_HYBRID),
     page=f"{_HERE}.views.explain",
     plain_state=True,
+    oversize=oversize,
 )
 DECLARED = (TSK,)
