@@ -12,6 +12,7 @@ from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
 from granubench.models.method import Method
 from granubench.protocols.contract import protocol_of
+from granubench.stats.audit import audit
 from granubench.stats.power import runs_needed
 from granubench.stats.rank_sum import rank_sum, shift
 from granubench.stats.verdicts import verdicts
@@ -78,6 +79,22 @@ def test_too_few_runs_are_said_to_be(tmp_path):
     assert analysis.comparisons[0]["verdict"] == "out_of_reach"
     assert "at least 4 of each method" in verdicts(analysis).cautions[0]
     assert rank_sum(LOW[:4], HIGH[:4]).p <= 0.05 and runs_needed(7, 0.05) == 6
+
+
+@pytest.mark.parametrize(
+    ("runs", "gap", "verdict", "evidence"),
+    [
+        (3, 1, "not decidable", "too few"),
+        (10, 1, "supported", "is better"),
+        (300, 0, "negligible", "within 1%"),
+    ],
+)
+def test_claims_about_runs(tmp_path, runs, gap, verdict, evidence):
+    ours = np.linspace(1, 1.001, runs)
+    analysis = analysed(tmp_path, {"hen+a": ours, "hen+b": ours + gap})
+    claims = {"published": [], "claims": [{"text": "t", "experiment": "e", "method": "hen+a"}]}
+    found = audit(claims, {"e": analysis}).iloc[0]
+    assert found["verdict"] == verdict and evidence in found["evidence"]
 
 
 @pytest.mark.parametrize("protocol", ["runs", "holdout"])

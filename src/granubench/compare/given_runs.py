@@ -1,5 +1,7 @@
 """Read optimisers' runs that were made elsewhere: a row for each function, method and run."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -53,7 +55,7 @@ def runs_experiment(
     measure = Measure(metric or "value", metric or "value", higher, relative=by_ratio)
     rows = rows.assign(value=values.clip(lower=0) if by_ratio else values, metric=measure.name)
     rows = rows.assign(seed=rows.groupby(["dataset", "method"]).cumcount(), fold=0, unit="")
-    design = {
+    design: dict[str, Any] = {
         **{"task": None, "protocol": {"kind": Runs.name}, "optimistic": False},
         **{"seeds": int(rows["seed"].max()) + 1, "rope": DEFAULT_ROPE * by_ratio},
         "methods": {method: {"model": "", "learner": ""} for method in rows["method"].unique()},

@@ -166,6 +166,10 @@ def _verdict(test: Row, claim: Claim, n_datasets: int, alpha: float) -> tuple[st
 
 
 def _evidence(test: Row, claim: Claim, rival: str, experiment: Experiment) -> str:
+    if test["verdict"] == "out_of_reach":
+        return f"The runs on {test['dataset']} are too few for a difference to be significant."
+    if test["verdict"] == "untested" and claim.beats_quoted and experiment.has_runs:
+        return "No test is possible: the mean of independent runs has no interval."
     if test["verdict"] == "untested":
         return (
             "No test is possible: it takes complete scores on several splits or writers, or enough forecasts."
@@ -178,10 +182,11 @@ def _evidence(test: Row, claim: Claim, rival: str, experiment: Experiment) -> st
         "equivalent": "is practically equivalent to",
         "undecided": "is not shown to differ from",
     }[test["verdict"]]
-    where = f"On {test['dataset']}" if test["dataset"] else f"Across {test['n']} datasets"
+    where = f"On {test['dataset']}" if test["dataset"] else f"Across {test['n']} {experiment.noun}s"
     sentence = f"{where}, {claim.method} {finding} {rival} (adjusted {p_text(test['p_adjusted'])})."
     if test["within_rope"]:
-        sentence += f" The gap is within {rope_text(experiment)} with probability {test['p_rope']:.2f}."
+        chance = f" with probability {test['p_rope']:.2f}" if "p_rope" in test else ""
+        sentence += f" The gap is within {rope_text(experiment)}{chance}."
     if test.get("failed"):
         sentence += " Failed fits are part of this result."
     return sentence

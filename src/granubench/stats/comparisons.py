@@ -107,7 +107,7 @@ def on_dataset(experiment: Experiment, dataset: str) -> list[Row]:
     tests, failed = DatasetTests.of(experiment, dataset), experiment.failed(dataset)
     if tests.sample.test is None:
         return []
-    rows = [
+    rows: list[Row] = [
         {"dataset": dataset, "method_a": a, "method_b": b, "failed": bool(failed & {a, b})}
         | tests.versus_method(a, b)
         for a, b in pairs(experiment.methods, experiment.control)

@@ -4,6 +4,7 @@ Each question is one family over all methods and datasets, since a single win am
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 
 from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
 from granubench.stats.comparisons import DatasetTests, Row, decide, turned_round
@@ -62,7 +63,8 @@ def held_out_of_lower_losses(analysis: Analysis) -> list[Row]:
 
 def _random_rivals(experiment: Experiment) -> dict[str, str | None]:
     """For each optimiser but random search, a random search on equal terms if there is one."""
-    terms, randoms = {}, {}
+    terms: dict[str, Hashable] = {}
+    randoms: dict[Hashable, str] = {}
     for method in experiment.methods:
         about, recorded = experiment.described(method), experiment.design.get("settings", {}).get(method, {})
         own = about.budget, tuple(sorted(recorded.get("searches", ())))

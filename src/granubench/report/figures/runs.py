@@ -27,7 +27,7 @@ def boxes(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     spread = spread_of_runs(experiment).set_index(["dataset", "method"])[QUANTILES]
     labels = [view.label(method) for method in view.methods]
     width, line = text_size(labels)
-    shades, places = to_rgba_array([colours[method] for method in view.methods]), np.arange(len(labels))
+    shades, places = [colours[method] for method in view.methods], np.arange(len(labels))
     caption = (
         f"The runs' {measure.label}: the median, a box between the quartiles, and whiskers to the extremes."
     )
@@ -37,9 +37,11 @@ def boxes(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
             values = measure.factor * spread.loc[dataset].loc[view.methods].to_numpy()
             least, lower, median, upper, most = _scaled(axes, "x", measure, values).T
             sides = np.c_[lower, upper, upper, lower], places[:, None] + _HALF_BOX * np.array([-1, -1, 1, 1])
-            faces = 0.35 * shades + 0.65
+            faces = 0.35 * to_rgba_array(shades) + 0.65
             axes.hlines(places, least, most, colors=shades, linewidth=0.8, zorder=1)
-            axes.add_collection(PolyCollection(np.dstack(sides), facecolors=faces, edgecolors=shades, lw=0.7))
+            axes.add_collection(
+                PolyCollection(list(np.dstack(sides)), facecolors=faces, edgecolors=shades, lw=0.7)
+            )
             axes.vlines(median, places - _HALF_BOX, places + _HALF_BOX, colors=shades, linewidth=1.6)
         label_rows(page, labels)
         label_edges(page, measure.heading, "")
@@ -56,8 +58,9 @@ def sweeps(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         lines = {name: styles[method] for name, method in points.groupby("line")["method"].first().items()}
         values = np.unique(points["value"])
         caption = f"{shown} by {key}." + _ZERO * bool(measure.relative and (points["low"] == 0).any())
+        what = f"{slug(key.replace('.', '_'))}-sweep"
         legend = {wrapped(name): look for name, look in lines.items()}
-        for page in pages(f"sweep-{slug(key)}", experiment.datasets, height=1.7, legend=legend):
+        for page in pages(what, experiment.datasets, height=1.7, legend=legend):
             for dataset, axes in page.panels.items():
                 own, parts = points[points["dataset"] == dataset].copy(), ["low", "middle", "high"]
                 own[parts] = _scaled(axes, "y", measure, measure.factor * own[parts].to_numpy(dtype=float))
