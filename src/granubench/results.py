@@ -1,5 +1,7 @@
 """A study's results folder, read back. It needs neither the data nor the study file."""
 
+from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,8 @@ SCORE_COLUMNS = [
     *("seed", "fold", "unit", "n_train", "n_test", "metric", "value"),
 ]
 FAILURE_COLUMNS = ["experiment", "dataset", "method", "seed", "fold", "unit", "cause", "will_retry"]
+# The memory for unpacked fits, and what an array takes beside its numbers.
+_MOST_UNPACKED_BYTES, _ARRAY_BYTES = 2**27, 300
 # A dataset named `1` or a method named `NA` is still a name.
 _TEXT_COLUMNS = {
     *("experiment", "dataset", "protocol", "method", "model", "learner", "unit", "metric"),
@@ -54,6 +58,8 @@ class Results:
         self.folder = Path(folder)
         # A run reports on scores that it has not yet put in the folder.
         self._tables = scores_in or self.folder
+        self._unpacked: dict[str, list[Fit]] = {}
+        self._room = _MOST_UNPACKED_BYTES
         try:
             self.provenance: dict[str, Any] = read_json(current(self._tables, "provenance.json"))
         except (OSError, ValueError) as error:
@@ -85,7 +91,22 @@ class Results:
         """The stored fits of one method on one dataset, by seed and fold."""
         design = self.provenance["experiments"][experiment]
         files = design["fits"].get(dataset, {}).get(method, [])
-        return [fit for name in files for fit in read_fits(self.folder / name) if fit.seed < design["seeds"]]
+        return [fit for name in files for fit in self._fits_in(name) if fit.seed < design["seeds"]]
+
+    def _fits_in(self, name: str) -> list[Fit]:
+        """A file is unpacked once, while there is room. Callers get copies, which they may change."""
+        if name not in self._unpacked:
+            fits = read_fits(self.folder / name)
+            size = sum(array.nbytes + _ARRAY_BYTES for fit in fits for array in fit.arrays.values())
+            if size > self._room:
+                return fits
+            self._unpacked[name], self._room = fits, self._room - size
+        return [
+            replace(
+                fit, arrays={key: array.copy() for key, array in fit.arrays.items()}, info=deepcopy(fit.info)
+            )
+            for fit in self._unpacked[name]
+        ]
 
     def _table(self, name: str) -> pd.DataFrame:
         path = current(self._tables, name)

@@ -6,9 +6,8 @@ from matplotlib.text import Text
 from report.made_up import Study
 
 from granubench.core.fits import Fit
-from granubench.drawing.style import method_colours
 from granubench.markup.table import as_markdown
-from granubench.report import figures
+from granubench.report.figures import images as figures
 from granubench.report.tables.listing import tables_of
 from granubench.results import Results
 from granubench.stats.analysis import Analysis
@@ -36,7 +35,7 @@ def outputs(study):
     analysis: Analysis = study.analyses()["e"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(figures, "image_files", lambda figure: figure)
-        images = figures.images_of(analysis, method_colours([analysis.experiment.methods]))
+        images = figures.images_of([analysis])["e"]
     return (
         {table.name.removeprefix("e-"): table for table in tables_of(analysis)},
         {image.name.removeprefix("e-"): (image.files, image.caption) for image in images},

@@ -160,7 +160,11 @@ def test_another_process_writes_the_same_bytes_without_the_models(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, check=True, env=os.environ | {"PYTHONHASHSEED": "7"}
     )
     here, there = (
-        {path.name: path.read_bytes() for path in (tmp_path / place).rglob("*.*")}
+        {
+            path.name: path.read_bytes()
+            for path in (tmp_path / place).rglob("*.*")
+            if ".work" not in path.parts
+        }
         for place in ("here", "there")
     )
     assert "e-ranks.pdf" in here

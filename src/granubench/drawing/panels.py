@@ -53,8 +53,8 @@ def pages(
     label_width, label_height = text_size(labels or [""])
     narrow = columns == 1 and margin < 1.6 and narrowest < 2.5 and len(labels) < 7
     width = ONE_COLUMN if narrow else TWO_COLUMNS
-    legend_columns = max(1, int(width / (label_width + 0.6)))
-    extra = 0.35 + (label_height + 0.025) * math.ceil(len(labels) / legend_columns)
+    legend_rows = math.ceil(len(labels) / max(1, int(width / (label_width + 0.6))))
+    extra = 0.35 + (label_height + 0.025) * legend_rows
     per_page = columns * max(1, int((PAGE_HEIGHT - extra) / height))
     for number, start in enumerate(range(0, len(datasets), per_page), start=1):
         names = datasets[start : start + per_page]
@@ -65,7 +65,9 @@ def pages(
             axes.set_title(wrapped(name, int((width - margin) / columns / 0.08)))
         if legend:
             handles = [Line2D([], [], **look) for look in legend.values()]
-            figure.legend(handles, labels, loc="outside lower center", ncols=legend_columns)
+            figure.legend(
+                handles, labels, loc="outside lower center", ncols=math.ceil(len(labels) / legend_rows)
+            )
         yield Page(what if number == 1 else f"{what}{number}", figure, panels)
 
 

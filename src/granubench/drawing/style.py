@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.style
@@ -16,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
+from granubench.drawing.recording import recorded
 from granubench.markup.text import one_line
 
 ONE_COLUMN, TWO_COLUMNS, PAGE_HEIGHT = 3.5, 7.2, 9.0
@@ -28,6 +30,7 @@ _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")
 _RC: dict[str, Any] = {
     "text.parse_math": False,
+    "text.hinting": "no_hinting",  # A PNG's letters then have the widths that were measured.
     "font.size": 7.5,
     "axes.titlesize": 8,
     "figure.titlesize": 8,
@@ -60,6 +63,17 @@ _SAVE: dict[str, dict[str, Any]] = {
     "svg": {"metadata": {"Date": None}},
     "png": {"dpi": 200},
 }
+FORMATS = tuple(_SAVE)
+
+
+@dataclass(frozen=True)
+class Image:
+    """`files` holds the bytes by extension, and `width` is in inches."""
+
+    name: str
+    caption: str
+    width: float
+    files: dict[str, bytes]
 
 
 @contextmanager
@@ -75,16 +89,13 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def image_files(figure: Figure, formats: Iterable[str] = _SAVE) -> dict[str, bytes]:
+def image_files(figure: Figure, formats: Iterable[str] = FORMATS) -> dict[str, bytes]:
     """The figure's bytes in each format."""
     for axes in figure.axes:
         for axis in (axes.xaxis, axes.yaxis):
             if isinstance(axis.get_major_formatter(), LogFormatter):
                 _plain_log_ticks(axis)
-    if layout := figure.get_layout_engine():  # Once, and not for each format.
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-    files = {}
+    figure, files = recorded(figure), {}
     for extension in formats:
         stream = io.BytesIO()
         figure.savefig(stream, format=extension, **_SAVE[extension])

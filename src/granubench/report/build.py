@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from granubench.core.hashing import slug
-from granubench.drawing.style import data_uri, method_colours
+from granubench.drawing.style import data_uri
 from granubench.markup.page import render
 from granubench.markup.table import Table, as_latex, as_markdown
 from granubench.markup.text import csv_text, markdown
-from granubench.report.figures.images import Image, images_of
+from granubench.report.figures.images import images_of
+from granubench.report.figures.kept import KeptFigures
 from granubench.report.tables.claims import claim_tables
 from granubench.report.tables.listing import tables_of
 from granubench.report.tables.settings import settings_table
@@ -33,7 +35,6 @@ class Section:
     experiment: Experiment
     verdicts: Verdicts
     tables: list[Table]
-    images: list[Image]
     paragraph: str
     settings: Table | None
 
@@ -45,27 +46,35 @@ def build_report(folder: Path, threads: int = 1) -> None:
 
 
 def files_of(results: Results, threads: int = 1) -> dict[str, bytes]:
+    """The report's files. Figures that have changed are drawn on up to `threads` cores."""
     analyses = [Analysis(experiment) for experiment in experiments_of(results)]
-    return report_files(analyses, results.provenance, results.failures)
+    kept = KeptFigures(results.folder)
+    return report_files(analyses, results.provenance, results.failures, threads=threads, kept=kept)
 
 
 def report_files(
-    analyses: list[Analysis], provenance: dict[str, Any], failures: pd.DataFrame, notes: Sequence[str] = ()
+    analyses: list[Analysis],
+    provenance: dict[str, Any],
+    failures: pd.DataFrame,
+    notes: Sequence[str] = (),
+    *,
+    threads: int = 1,
+    kept: KeptFigures | None = None,
 ) -> dict[str, bytes]:
     """Each file's bytes by its path, with report.html last. `notes` say how the scores were read."""
-    colours = method_colours([analysis.experiment.methods for analysis in analyses])
     versions = provenance.get("versions", {})
     sections = [
         Section(
             a.experiment,
             verdicts(a),
             list(tables_of(a)),
-            images_of(a, colours),
             methods_paragraph(a, versions),
             settings_table(a.experiment),
         )
         for a in analyses
     ]
+    # After the tables, so that the processes which draw inherit the statistics.
+    images = images_of(analyses, threads, kept)
     claims = audit(provenance, {analysis.experiment.name: analysis for analysis in analyses})
     audit_tables = list(claim_tables(claims))
     texts = {
@@ -89,6 +98,7 @@ def report_files(
         provenance=provenance,
         notes=notes,
         sections=sections,
+        images=images,
         audit_tables=audit_tables,
         cards=_cards(analyses),
         failures=_grouped(failures),
@@ -96,13 +106,12 @@ def report_files(
         slug=slug,
         data_uri=data_uri,
     )
-    images = {
+    figures = {
         f"figures/{image.name}.{extension}": content
-        for section in sections
-        for image in section.images
+        for image in chain.from_iterable(images.values())
         for extension, content in image.files.items()
     }
-    return images | {name: text.encode() for name, text in texts.items()}
+    return figures | {name: text.encode() for name, text in texts.items()}
 
 
 def _verdicts_markdown(sections: list[Section]) -> str:

@@ -1,51 +1,73 @@
 """Which figures an experiment gets, and their files."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from textwrap import wrap
 
 from matplotlib.text import Text
 
 from granubench.core import own_code
 from granubench.core.hashing import slug
+from granubench.drawing.fonts import small_font
 from granubench.drawing.panels import Drawn
-from granubench.drawing.style import figure_style, image_files
+from granubench.drawing.style import Image, figure_style, image_files, method_colours
 from granubench.drawing.views import Runs
 from granubench.models.contract import FAMILIES
+from granubench.report.figures.kept import KeptFigures
 from granubench.report.figures.kinds import KINDS
+from granubench.report.forks import run_all
 from granubench.report.view import FAILED, View
 from granubench.stats.analysis import Analysis
 
-
-@dataclass(frozen=True)
-class Image:
-    """`files` holds the bytes by extension, and `width` is in inches."""
-
-    name: str
-    caption: str
-    width: float
-    files: dict[str, bytes]
+Kind = Callable[[View, dict[str, str]], Iterable[Drawn]]
 
 
-def images_of(analysis: Analysis, colours: dict[str, str]) -> list[Image]:
-    with figure_style():
-        return list(_images(analysis, colours)) if analysis.experiment.datasets else []
+def images_of(
+    analyses: list[Analysis], threads: int = 1, kept: KeptFigures | None = None
+) -> dict[str, list[Image]]:
+    """Each experiment's figures, by its name. Only those that are not `kept` are drawn."""
+    colours = method_colours([analysis.experiment.methods for analysis in analyses])
+    if kept is None:
+        return _draw_all(analyses, colours, threads)
+    keys = {analysis.experiment.name: kept.key(analysis.experiment, colours) for analysis in analyses}
+    found = {name: images for name, key in keys.items() if key and (images := kept.read(key)) is not None}
+    drawn = _draw_all([one for one in analyses if one.experiment.name not in found], colours, threads)
+    kept.keep_only(list(keys.values()))
+    for name, images in drawn.items():
+        if images and (key := keys[name]):
+            kept.write(key, images)
+    return found | drawn
 
 
-def _images(analysis: Analysis, colours: dict[str, str]) -> Iterator[Image]:
-    view = View(analysis)
+def _draw_all(analyses: list[Analysis], colours: dict[str, str], threads: int) -> dict[str, list[Image]]:
+    images: dict[str, list[Image]] = {analysis.experiment.name: [] for analysis in analyses}
+    views = [View(analysis) for analysis in analyses if analysis.experiment.datasets]
+    if work := [(view, kind) for view in views for kind in _kinds_of(view)]:
+        with figure_style(), small_font():
+            drawn = run_all([partial(_draw, view, kind, colours) for view, kind in work], threads)
+        for (view, _), some in zip(work, drawn, strict=True):
+            images[view.experiment.name] += some
+    return images
+
+
+def _kinds_of(view: View) -> list[Kind]:
     task = view.experiment.task
-    for kind in (*KINDS, *map(own_code.resolve, task.figures if task else ()), _of_families):
-        for drawn in kind(view, colours):
-            figure, caveats = drawn.figure, _caveats(view, drawn)
-            if caveats:
-                # In the figure itself, which is pasted without its caption.
-                lines = [part for line in caveats for part in wrap(line, int(15 * figure.get_figwidth()))]
-                figure.suptitle("\n".join(lines), x=0.01, ha="left", color="#A33B00")
-                figure.set_figheight(figure.get_figheight() + 0.07 + 0.13 * len(lines))
-            name = f"{slug(view.experiment.name)}-{drawn.what}"
-            caption = " ".join([drawn.caption, *caveats.values()])
-            yield Image(name, caption, figure.get_figwidth(), image_files(figure))
+    return [*KINDS, *map(own_code.resolve, task.figures if task else ()), _of_families]
+
+
+def _draw(view: View, kind: Kind, colours: dict[str, str]) -> list[Image]:
+    images = []
+    for drawn in kind(view, colours):
+        figure, caveats = drawn.figure, _caveats(view, drawn)
+        if caveats:
+            # In the figure itself, which is pasted without its caption.
+            lines = [part for line in caveats for part in wrap(line, int(15 * figure.get_figwidth()))]
+            figure.suptitle("\n".join(lines), x=0.01, ha="left", color="#A33B00")
+            figure.set_figheight(figure.get_figheight() + 0.07 + 0.13 * len(lines))
+        name = f"{slug(view.experiment.name)}-{drawn.what}"
+        caption = " ".join([drawn.caption, *caveats.values()])
+        images.append(Image(name, caption, float(figure.get_figwidth()), image_files(figure)))
+    return images
 
 
 def _of_families(view: View, colours: dict[str, str]) -> Iterator[Drawn]:

@@ -1,0 +1,41 @@
+"""Share work among copies of this process, which start with all that it has imported and computed."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_inherited: Sequence[Callable[[], Any]] = ()
+
+
+def run_all(tasks: Sequence[Callable[[], T]], processes: int) -> list[T]:
+    """Each task's result, in order. Only the results are pickled."""
+    processes = min(processes, len(tasks))
+    if processes < 2 or sys.platform != "linux":  # Forking is not safe elsewhere.
+        return [task() for task in tasks]
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (tasks,)) as pool:
+        return list(pool.map(_run, range(len(tasks))))
+
+
+def _start(tasks: Sequence[Callable[[], Any]]) -> None:
+    global _inherited
+    _inherited = tasks
+    # The parent alone answers to these.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(place: int) -> Any:
+    return _inherited[place]()
