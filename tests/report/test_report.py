@@ -54,6 +54,7 @@ def texts_of(svg):
 
 def test_every_figure_comes_in_three_formats(folder):
     main = ("intervals", "ranks", "matrix", "heatmap", "convergence", "cost", "overfitting", "confusion")
+    main += ("convergence-objective",)  # Nothing says what the models with odd names minimise.
     leaky = ("intervals", "cost", "overfitting", "forecast-furnace")
     stems = [*(f"main-{kind}" for kind in main), *(f"leaky-{kind}" for kind in leaky)]
     expected = {f"{stem}.{extension}" for stem in stems for extension in ("pdf", "svg", "png")}
@@ -84,7 +85,7 @@ def test_names_stay_text(folder):
     page = (folder / "report.html").read_text()
     assert html.escape(HOSTILE) in page
     assert not re.search("<b>#1|<i>", page)
-    for kind in ("intervals", "cost", "convergence"):
+    for kind in ("intervals", "cost", "convergence-objective"):
         assert {HOSTILE, FORMULA, ODD} <= set(texts_of(folder / f"figures/main-{kind}.svg"))
     assert not [svg for svg in folder.glob("figures/*.svg") if "mathdefault" in svg.read_text()]
     assert not [table for table in folder.glob("tables/*.md") if "<b>" in table.read_text()]
