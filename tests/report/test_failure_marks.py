@@ -35,7 +35,7 @@ def outputs(study):
     analysis: Analysis = study.analyses()["e"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(figures, "image_files", lambda figure: figure)
-        images = figures.images_of([analysis])["e"]
+        images = figures.images_of([analysis])
     return (
         {table.name.removeprefix("e-"): table for table in tables_of(analysis)},
         {image.name.removeprefix("e-"): (image.files, image.caption) for image in images},

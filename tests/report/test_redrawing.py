@@ -35,8 +35,8 @@ def redrawn(study, monkeypatch):
     """Report, with a stand-in for each experiment's figures, and say which were drawn."""
 
     def draw(view, kind, colours):
-        drawn.append(view.experiment.name)
-        return [images.Image(f"{view.experiment.name}-x", "", 3.5, dict.fromkeys(FORMATS, b"drawn"))]
+        drawn.append(name := view.experiment.name)
+        return [images.Image(name, f"{name}-x", "", 3.5, dict.fromkeys(FORMATS, b"drawn"))]
 
     def report():
         drawn.clear()

@@ -70,6 +70,7 @@ FORMATS = tuple(_SAVE)
 class Image:
     """`files` holds the bytes by extension, and `width` is in inches."""
 
+    experiment: str
     name: str
     caption: str
     width: float

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +107,7 @@ def report_files(
     )
     figures = {
         f"figures/{image.name}.{extension}": content
-        for image in chain.from_iterable(images.values())
+        for image in images
         for extension, content in image.files.items()
     }
     return figures | {name: text.encode() for name, text in texts.items()}

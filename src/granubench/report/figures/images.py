@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from textwrap import wrap
 
 from matplotlib.text import Text
@@ -22,32 +23,28 @@ from granubench.stats.analysis import Analysis
 Kind = Callable[[View, dict[str, str]], Iterable[Drawn]]
 
 
-def images_of(
-    analyses: list[Analysis], threads: int = 1, kept: KeptFigures | None = None
-) -> dict[str, list[Image]]:
-    """Each experiment's figures, by its name. Only those that are not `kept` are drawn."""
+def images_of(analyses: list[Analysis], threads: int = 1, kept: KeptFigures | None = None) -> list[Image]:
+    """The figures of all experiments. Only those that are not `kept` are drawn."""
     colours = method_colours([analysis.experiment.methods for analysis in analyses])
     if kept is None:
         return _draw_all(analyses, colours, threads)
     keys = {analysis.experiment.name: kept.key(analysis.experiment, colours) for analysis in analyses}
-    found = {name: images for name, key in keys.items() if key and (images := kept.read(key)) is not None}
+    found = {name: images for name, key in keys.items() if key and (images := kept.read(key, name))}
     drawn = _draw_all([one for one in analyses if one.experiment.name not in found], colours, threads)
     kept.keep_only(list(keys.values()))
-    for name, images in drawn.items():
-        if images and (key := keys[name]):
+    for name, key in keys.items():
+        if key and (images := [image for image in drawn if image.experiment == name]):
             kept.write(key, images)
-    return found | drawn
+    return list(chain(drawn, *found.values()))
 
 
-def _draw_all(analyses: list[Analysis], colours: dict[str, str], threads: int) -> dict[str, list[Image]]:
-    images: dict[str, list[Image]] = {analysis.experiment.name: [] for analysis in analyses}
+def _draw_all(analyses: list[Analysis], colours: dict[str, str], threads: int) -> list[Image]:
     views = [View(analysis) for analysis in analyses if analysis.experiment.datasets]
-    if work := [(view, kind) for view in views for kind in _kinds_of(view)]:
-        with figure_style(), small_font():
-            drawn = run_all([partial(_draw, view, kind, colours) for view, kind in work], threads)
-        for (view, _), some in zip(work, drawn, strict=True):
-            images[view.experiment.name] += some
-    return images
+    if not views:
+        return []
+    work = [partial(_draw, view, kind, colours) for view in views for kind in _kinds_of(view)]
+    with figure_style(), small_font():
+        return list(chain(*run_all(work, threads)))
 
 
 def _kinds_of(view: View) -> list[Kind]:
@@ -66,7 +63,8 @@ def _draw(view: View, kind: Kind, colours: dict[str, str]) -> list[Image]:
             figure.set_figheight(figure.get_figheight() + 0.07 + 0.13 * len(lines))
         name = f"{slug(view.experiment.name)}-{drawn.what}"
         caption = " ".join([drawn.caption, *caveats.values()])
-        images.append(Image(name, caption, float(figure.get_figwidth()), image_files(figure)))
+        width = float(figure.get_figwidth())
+        images.append(Image(view.experiment.name, name, caption, width, image_files(figure)))
     return images
 
 

@@ -47,20 +47,27 @@ class KeptFigures:
             _code(),
         )
 
-    def read(self, key: str) -> list[Image] | None:
+    def read(self, key: str, experiment: str) -> list[Image]:
+        """Nothing, if they are missing or damaged."""
         path = self._folder / f"{key}.npz"
         try:
             if not is_intact(path):
-                return None
+                return []
             header, arrays = read_archive(path)
             images = [
-                Image(name, caption, width, {kind: arrays[f"{name}.{kind}"].tobytes() for kind in FORMATS})
+                Image(
+                    experiment,
+                    name,
+                    caption,
+                    width,
+                    {kind: arrays[f"{name}.{kind}"].tobytes() for kind in FORMATS},
+                )
                 for name, caption, width in header
             ]
         except (OSError, ValueError, KeyError, TypeError):
-            return None
+            return []
         # A results folder may come from someone else, so its names must not reach outside it.
-        return images if all(re.fullmatch(r"[\w+-]+", image.name) for image in images) else None
+        return images if all(re.fullmatch(r"[\w+-]+", image.name) for image in images) else []
 
     def write(self, key: str, images: list[Image]) -> None:
         arrays = {
