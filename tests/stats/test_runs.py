@@ -92,7 +92,10 @@ def test_too_few_runs_are_said_to_be(tmp_path):
 def test_claims_about_runs(tmp_path, runs, gap, verdict, evidence):
     ours = np.linspace(1, 1.001, runs)
     analysis = analysed(tmp_path, {"hen+a": ours, "hen+b": ours + gap})
-    claims = {"published": [], "claims": [{"text": "t", "experiment": "e", "method": "hen+a"}]}
+    claims = {
+        "published": [],
+        "claims": [{"text": "t", "experiment": "e", "method": "hen+a", "beats": "hen+b"}],
+    }
     found = audit(claims, {"e": analysis}).iloc[0]
     assert found["verdict"] == verdict and evidence in found["evidence"]
 
