@@ -17,8 +17,8 @@ test: .venv/.installed
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install --quiet --constraint constraints.txt uv build hatchling openpyxl pytest pytest-xdist
-	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable .
-	$(LOWEST)/bin/pytest -k 'not test_slurm' $(TESTS)
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[functions]'
+	$(LOWEST)/bin/pytest -k 'not test_slurm and not mealpy' $(TESTS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
@@ -46,9 +46,11 @@ findings: .venv/.installed
 reference: .venv/.installed
 	$(BIN)/python -m tools.reference
 
+# mealpy pins an old NumPy, so it stands apart, where only the test of its example looks.
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,slurm]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,functions,slurm]'
+	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/mealpy mealpy==3.0.3
 	touch $@
 
 .venv-peers/.installed: benchmarks/peers/requirements.txt

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from granubench.datasets.functions.spec import Problems
 from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.models.contract import FAMILIES
 from granubench.models.learner import Learner
@@ -20,6 +21,7 @@ PAGE = Path("docs/study-file.md")
 SECTIONS: dict[str, type[BaseModel]] = {
     "Top level": Study,
     "An experiment": Experiment,
+    "`problems`": Problems,
     **{f"`protocol` of kind `{protocol.name}`": protocol for protocol in PROTOCOLS.values()},
     "A method": MethodEntry,
     "A learner, spelled out": Learner,

@@ -44,6 +44,7 @@ class Results:
         - `settings`, by method: every setting, defaults included;
         - `datasets`, by name: `card`, `classes`, `series`, `target`, `features`; or `unavailable` (why);
         - `fits`, by dataset and then by method: the files, relative to this folder;
+        - `checks`, for test functions: under `center_bias`, each method's `runs` with their `errors`;
     - `not_run`: the names of the experiments that were left out.
 
     Examples

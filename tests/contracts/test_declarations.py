@@ -112,10 +112,11 @@ def test_a_protocol_names_a_sample_and_a_task(name):
 @pytest.mark.parametrize("name", list(TASKS))
 def test_a_task_names_what_exists(name):
     task = TASKS[name]
-    assert task.default_metric in task.metrics
+    assert task.default_metric in task.metrics or METRICS[task.default_metric].recorded
     assert callable(task.fitter.fit) and callable(task.fitter.trivial)
-    assert all(callable(pkgutil.resolve_name(path)) for path in (*task.figures, *task.tables))
-    assert all(METRICS[metric.tuned_by or metric.name].formula for metric in task.metrics.values())
+    named = *task.figures, *task.tables, *task.findings, *task.method_text
+    assert all(callable(pkgutil.resolve_name(path)) for path in named)
+    assert all(one.recorded or METRICS[one.tuned_by or one.name].formula for one in task.metrics.values())
 
 
 def test_parameters_are_used_as_validated():
@@ -153,7 +154,7 @@ def test_declarations_import_no_heavy_library():
 
 def test_shared_code_compares_no_name():
     learners = {learner for family in FAMILIES.values() for learner in family.learners}
-    names = {*FAMILIES, *learners, *OPTIMIZERS, *PROTOCOLS, *METRICS, *TASKS} - {"random"}
+    names = {*FAMILIES, *learners, *OPTIMIZERS, *PROTOCOLS, *METRICS, *TASKS} - {"random", "error"}
     package, found = ROOT / "src" / "granubench", []
     for path in package.rglob("*.py"):
         # The readers decide which task a table poses, and a family's own folder may know its names.

@@ -42,7 +42,9 @@ def test_metrics_by_their_usual_names(higher, names):
 
 def test_our_own_metrics_keep_their_direction():
     for name, metric in zip(METRICS, METRICS.values(), strict=True):
-        assert known_direction(f"train_{name}") == (metric.higher_is_better, metric.has_units)
+        # In a table from elsewhere, an `error` is usually a rate.
+        by_ratio = metric.has_units and name != "error"
+        assert known_direction(f"train_{name}") == (metric.higher_is_better, by_ratio)
 
 
 def test_an_unknown_direction_must_be_given(tmp_path):

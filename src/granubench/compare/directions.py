@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from granubench.core.errors import UserError
 from granubench.metrics.contract import METRICS
+from granubench.tasks.optimization import OPTIMIZATION
 
 
 class Direction(NamedTuple):
@@ -31,6 +32,7 @@ _NAMES = {
 _DIRECTIONS = {name: direction for direction, names in _NAMES.items() for name in names.split()} | {
     metric.name.replace("_", ""): Direction(metric.higher_is_better, metric.has_units)
     for metric in METRICS.values()
+    if metric.task != OPTIMIZATION.name
 }
 _QUALIFIERS = {"mean", "avg", "median", "train", "training", "test", "val", "valid", "validation", "cv"}
 

@@ -12,8 +12,9 @@ from granubench.compare.given_runs import holds_runs, runs_experiment
 from granubench.compare.score_cells import long_rows, read_cells, wide_scores
 from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import slug
-from granubench.metrics.contract import METRICS
+from granubench.metrics.contract import METRICS, Metric
 from granubench.metrics.objective import FinalObjective
+from granubench.protocols.contract import PROTOCOLS
 from granubench.report.objectives import by_objective
 from granubench.results import Results
 from granubench.stats.experiment import DEFAULT_ROPE, Experiment, experiments_of
@@ -23,6 +24,7 @@ from granubench.stats.samples import Runs, Writers
 from granubench.stats.wording import listed
 from granubench.tables.table import Table
 from granubench.tasks.contract import TASKS
+from granubench.tasks.optimization import OPTIMIZATION
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,19 @@ def _one_score_each(
     return Experiment(name, _design(rows, "") | NO_PROTOCOL | {"rope": rope}, rows, measure)
 
 
+def _declared(metric: str, rows: pd.DataFrame) -> Metric | None:
+    """Ours of that name. An `error` is a test function's only in runs: elsewhere it is usually a rate."""
+    known = METRICS.built_in(metric)
+    protocol = PROTOCOLS.built_in(rows["protocol"].iloc[0]) if "protocol" in rows else None
+    in_runs = protocol and protocol.about.sampling == Runs.over
+    return None if metric in OPTIMIZATION.metrics and not in_runs else known
+
+
 def _scale_of(rows: pd.DataFrame, stated: bool | None, metric: str | None) -> tuple[Measure, float, str]:
     """The measure, its default ROPE in the scores' own units, and a sentence that says what was assumed."""
     higher, by_ratio = direction_of(metric, stated)
-    known = METRICS.built_in((metric or "").lower())
+    known = _declared((metric or "").lower(), rows)
+    by_ratio = by_ratio or bool(known and known.has_units)
     measure = Measure(metric or "score", known.label if known else metric or "score", higher)
     least, most = rows["value"].min(), rows["value"].max()
     opening = f"{'Higher' if higher else 'Lower'} is better. The scores were read as"
@@ -179,12 +190,12 @@ def _long_experiment(
     measure, rope, note = _scale_of(primary, stated, metric)
     if not metric:
         scores = scores.assign(metric=scores["metric"].replace("", measure.name))
-    if metric.removeprefix("train_") in METRICS and rope == DEFAULT_ROPE:
+    if _declared(metric.removeprefix("train_"), scores) and rope == DEFAULT_ROPE:
         measure = Measure.named(metric)
     else:
         notes.append(note)
     design = _design(scores, scores["protocol"].iloc[0] or "resampling")
-    design |= {"rope": rope, "task": METRICS[metric].task if metric in METRICS else None}
+    design |= {"rope": rope, "task": known.task if (known := _declared(metric, scores)) else None}
     if stored is not None:
         return Experiment(name, _completed(design, stored, metric), scores, measure, stored.fits)
     about = protocol_about(design)

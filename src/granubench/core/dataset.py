@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,7 @@ class Dataset:
 
     Attributes
     ----------
+    task : `classification` or `regression`; or `optimization` for a test function, which has no rows.
     X : floats of shape (rows, features). NaN is missing; a category is its index in `categories`.
     y : indices into `classes`, or floats for regression.
     categories : the levels of each feature that is not a number.
@@ -40,7 +41,7 @@ class Dataset:
         Test rows may recur in several, and a row may be in none.
     """
 
-    task: Literal["classification", "regression"]
+    task: str
     X: np.ndarray
     y: np.ndarray
     features: list[str]

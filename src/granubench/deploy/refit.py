@@ -31,6 +31,8 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
     name = _experiment(design, dataset_name, method_name, experiment_name)
     experiment = design.experiments[name]
     source = design.datasets[experiment.datasets[dataset_name]]
+    if source.function:
+        raise UserError(f"fit makes models for tables, and {dataset_name} is a test function")
     if source.view:
         raise UserError(f"fit makes models for tables, and {dataset_name} holds signatures")
     scores = _held_out_scores(design, name, dataset_name)

@@ -1,6 +1,7 @@
 """Gather the planned fits into a staged scores.csv, failures.csv and provenance.json."""
 
 import csv
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -33,7 +34,10 @@ def collect(plan: Plan) -> None:
         _table(layout.staged / "failures.csv", FAILURE_COLUMNS) as failures,
     ):
         for name, experiment in plan.experiments.items():
-            experiments[name] = _collect_experiment(plan, name, experiment, scores, failures)
+            if not experiment.check_of:
+                experiments[name] = _collect_experiment(plan, name, experiment, scores, failures)
+            elif experiment.check_of in experiments:
+                _collect_check(plan, experiment, experiments[experiment.check_of], failures)
     study = plan.model_dump(
         mode="json", include={"name", "seed", "study_text", "published", "claims", "not_run"}
     )
@@ -72,6 +76,25 @@ def _collect_experiment(
                     failures.writerow(place | which | {"cause": fit.failure, **fit.info})
             scores.writerows(place | row for row in _score_rows(experiment, method, fits))
     return _recorded(experiment) | {"datasets": datasets, "fits": files}
+
+
+def _collect_check(plan: Plan, check: ExperimentDesign, checked: Row, failures: Any) -> None:
+    """What its fits recorded joins the provenance of the experiment that it checks. It has no scores."""
+    nowhere = csv.DictWriter(io.StringIO(), SCORE_COLUMNS)
+    record = _collect_experiment(plan, str(check.check_of), check, nowhere, failures)
+    checked["fits"] |= record["fits"]
+    for dataset, about in record["datasets"].items():
+        runs = {
+            method: [{"failure": about["unavailable"]}]
+            if "unavailable" in about
+            else [fit.info | {"failure": fit.failure} for job in jobs for fit in _fits_of(plan, job)]
+            for method, jobs in check.fits[dataset].items()
+        }
+        checked.setdefault("checks", {})[dataset] = {
+            "card": about.get("card"),
+            "seeds": check.seeds,
+            "runs": runs,
+        }
 
 
 def _recorded(experiment: ExperimentDesign) -> Row:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from granubench.core.dataset import Dataset
 from granubench.core.split import Split, derive_seed
 from granubench.protocols.contract import About
@@ -19,6 +21,8 @@ class Runs(Holdout):
     )
 
     def splits(self, dataset: Dataset, name: str, study_seed: int, seed: int) -> list[Split]:
+        if not len(dataset.y):  # A test function has no rows.
+            return [Split(seed, 0, "", derive_seed(study_seed, name, seed), *np.empty((2, 0), int))]
         return [
             replace(
                 first,

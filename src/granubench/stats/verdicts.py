@@ -1,5 +1,6 @@
 """Plain sentences that claim no more than the tests do."""
 
+import pkgutil
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ def verdicts(analysis: Analysis) -> Verdicts:
     ]
     if analysis.tested:
         general = [*_across(analysis), *_signs(analysis), *_factors(analysis), *worth_of_searching(analysis)]
+    for path in experiment.task.findings if experiment.task else ():
+        general += pkgutil.resolve_name(path)(analysis)
     sampled = [name for name in experiment.datasets if experiment.sampling(name) != "none"]
     return Verdicts(general, [_on_dataset(analysis, name) for name in sampled], cautions)
 

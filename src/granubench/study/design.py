@@ -11,6 +11,7 @@ from granubench.protocols.contract import PROTOCOLS, Protocol
 from granubench.store.layout import Layout
 from granubench.study import sources
 from granubench.study.method_entries import expand
+from granubench.study.problems import add_functions, checks_of
 from granubench.study.records import Design, ExperimentDesign, Source
 from granubench.study.same_objective import require_one_objective
 from granubench.study.schema import Experiment, Study
@@ -29,6 +30,10 @@ def read_design(path: Path) -> Design:
             for name, experiment in study.experiments.items()
         }
         _check_references(study, experiments)
+        for name, experiment in study.experiments.items():
+            for label, check in checks_of(name, experiments[name], experiment.problems, datasets):
+                if experiments.setdefault(label, check) is not check:
+                    raise UserError(f"experiments.{label}: this name is taken by the check of {name}")
         if (fits := sum(experiment.n_fits(datasets) for experiment in experiments.values())) > MAX_FITS:
             raise UserError(f"the study has {fits:,} fits, and the limit is {MAX_FITS:,}")
     except UserError as error:
@@ -43,7 +48,7 @@ def _resolve(
     study: Study, experiment: Experiment, where: str, folder: Path, datasets: dict[str, Source]
 ) -> ExperimentDesign:
     """Adds the experiment's sources to `datasets`."""
-    keys: dict[str, str] = {}
+    keys = add_functions(experiment.problems, f"{where}.problems", datasets) if experiment.problems else {}
     for name in experiment.datasets:
         if name in keys:
             raise UserError(f"{where}.datasets: {name!r} is listed twice")
@@ -54,9 +59,9 @@ def _resolve(
         raise UserError(f"{where}.datasets: an experiment has one task, but {tasks}")
     (kind,) = learned
     task = TASKS[experiment.protocol.task or kind]
-    methods = expand(experiment.methods, list(shapes.values()), task.name, f"{where}.methods")
+    methods = expand(experiment.entries, list(shapes.values()), task.name, f"{where}.methods")
     metric = experiment.metric or task.default_metric
-    if METRICS[metric].task not in ("", task.name):
+    if METRICS[metric].task not in (task.name, *[""] * bool(experiment.datasets)):
         raise UserError(
             f"{where}.metric: {metric!r} is no metric of {task.name}; choose from: {', '.join(task.metrics)}"
         )

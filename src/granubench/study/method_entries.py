@@ -43,7 +43,8 @@ def _cross(entry: MethodEntry) -> Iterator[tuple[str, Method]]:
         family = method.family
         if entry.learner and not family.learners:
             raise UserError(f"{model or entry.estimator} takes no learner; list it as a method of its own")
-        learners: list[Any] = entry.learner or [next(iter(family.learners), None)]
+        alone = [Learner(optimizer=name, settings=entry.settings) for name in entry.optimizer]
+        learners: list[Any] = entry.learner or alone or [next(iter(family.learners), None)]
         for learner in learners:
             name, spec = _spelled_out(learner, family) if isinstance(learner, Learner) else (learner, None)
             yield _swept(entry, method.replace(learner=name, learner_spec=spec), swept)
@@ -79,8 +80,10 @@ def _check_searches_are_used(entry: MethodEntry) -> None:
 
 
 def _name(entry: MethodEntry, model: str, learner: str | None, swept: dict[str, Any]) -> str:
-    template = entry.name or ("{model}+{learner}" if learner else "{model}")
+    usual = "{optimizer}" if entry.optimizer else "{model}+{learner}" if learner else "{model}"
+    template = entry.name or usual
     fields = {"model": model, "learner": learner or "", **{key: key for key in entry.sweep}, **swept}
+    fields |= {"optimizer": learner} if entry.optimizer else {}
     name = re.sub(r"\{([\w.]+)\}", lambda field: str(fields.get(field[1], field[0])), template)
     unnamed = ", ".join(f"{key}={value}" for key, value in swept.items() if f"{{{key}}}" not in template)
     return f"{name}[{unnamed}]" if unnamed else name

@@ -31,7 +31,11 @@ def make_plan(design: Design, only: Collection[str] = ()) -> Plan:
     fits: dict[str, FitsJob] = {}
     for name, experiment in design.experiments.items():
         planned, jobs = planner.experiment(experiment)
-        if not only or name in only or all(design.layout.fits(key).exists() for key in jobs):
+        if (
+            not only
+            or {name, experiment.check_of} & set(only)
+            or all(design.layout.fits(key).exists() for key in jobs)
+        ):
             experiments[name] = planned
             fits |= jobs
     folds = {job.folds: planner.folds[job.folds] for job in fits.values()}
@@ -40,7 +44,7 @@ def make_plan(design: Design, only: Collection[str] = ()) -> Plan:
         key: one.replace(code=planner.register([loading_code(one.view)])) for key, one in used.items()
     }
     parts: dict[str, Any] = dict(design) | {"experiments": experiments, "datasets": datasets}
-    not_run = [name for name in design.experiments if name not in experiments]
+    not_run = [name for name, one in design.experiments.items() if not (name in experiments or one.check_of)]
     plan = Plan(**parts, folds=folds, fits=fits, code=planner.code, not_run=not_run)
     return plan.replace(digest=digest(plan.model_dump(mode="json")))
 
@@ -91,8 +95,8 @@ class _Planner:
         values, granules = digest(identity.fit_values(method, kind)), identity.granule_values(method, kind)
         folds_code = self.register(identity.folds_code(protocol, granules, self.folder))
         splitting = [protocol.model_dump(mode="json", exclude=set(protocol.report_keys)), self.design.seed]
-        named = None if method.learner_spec else method.learner
-        label = slug("+".join(filter(None, [method.model or "estimator", named])))
+        named = None if method.learner_spec and method.model else method.learner
+        label = slug("+".join(filter(None, [method.model or (method.estimator and "estimator"), named])))
         jobs: dict[str, dict[str, FitsJob]] = {}
         for dataset, key in experiment.datasets.items():
             name, rows = slug(dataset), self.design.datasets[key].rows_key

@@ -6,11 +6,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from granubench.core.strict import Section
+from granubench.core.strict import Section, validated
+from granubench.datasets.functions.spec import Problems
 from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.metrics.contract import METRICS
 from granubench.models.contract import FAMILIES
 from granubench.models.learner import Learner
+from granubench.models.method import SETTING
 from granubench.protocols.contract import AnyProtocol, protocol_of
 from granubench.study.claims import Claim, Published
 
@@ -22,6 +24,10 @@ def _listed(given: Any) -> Any:
 def _known_model(name: str) -> str:
     FAMILIES[name]
     return name
+
+
+def _known_optimizer(name: str) -> str:
+    return validated(Learner, {"optimizer": name}).optimizer
 
 
 def _learner(given: Any) -> Any:
@@ -38,7 +44,7 @@ Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
 
 
 class MethodEntry(Section):
-    """One method, or several where `model`, `learner` or `sweep` list more than one value."""
+    """One method, or several where `model`, `learner`, `optimizer` or `sweep` list more than one value."""
 
     model: Annotated[list[Annotated[str, AfterValidator(_known_model)]], BeforeValidator(_listed)] = []
     """`rbfn`, `hen`, `sofpnn`, or a baseline: `mlp`, `svm`, `random_forest`, `gradient_boosting`, `knn`,
@@ -50,8 +56,16 @@ class MethodEntry(Section):
     """A learner's name, a learner spelled out, or a list of them. By default the model's own default."""
     estimator: str | None = None
     """In place of `model`: your own `module.Class`, from a file beside the study or an installed package."""
+    optimizer: Annotated[
+        list[Annotated[str, AfterValidator(_known_optimizer)]], BeforeValidator(_listed)
+    ] = []
+    """On test functions, in place of `model`: a [built-in optimiser](optimizers.md#built-in-optimisers), your
+    own `module.Class`, or a list of them."""
+    settings: dict[str, Any] = {}
+    """With `optimizer`: passed to its constructor, such as `population`."""
     name: Name | None = None
-    """By default `model+learner`. `{model}`, `{learner}` and each swept `{parameter}` are filled in."""
+    """By default `model+learner`, or the optimiser's. `{model}`, `{learner}`, `{optimizer}` and each swept
+    `{parameter}` are filled in."""
     label: Name | None = None
     """What tables and figures show in place of the name. It is filled in as a name is, and may hold
     [mathematics](outputs.md#labels) between dollar signs. Changing it trains nothing."""
@@ -66,8 +80,12 @@ class MethodEntry(Section):
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
+        if self.optimizer:
+            return self._is_an_optimiser_alone()
         if bool(self.model) == bool(self.estimator):
-            raise ValueError("give either model or estimator")
+            raise ValueError("give either model or estimator, or on test functions optimizer")
+        if self.settings:
+            raise ValueError("a model's optimiser takes its settings in learner: {optimizer: …, settings: …}")
         keys = [*self.params, *self.sweep, *self.tune]
         if repeated := [key for key in keys if keys.count(key) > 1]:
             raise ValueError(f"{repeated[0]!r} may stand in only one of params, sweep and tune")
@@ -75,21 +93,39 @@ class MethodEntry(Section):
             raise ValueError("random_state is set by the study, from its seed")
         return self
 
+    def _is_an_optimiser_alone(self) -> Self:
+        if self.model or self.estimator or self.learner:
+            raise ValueError(
+                "optimizer stands alone, on test functions; a model takes learner: {optimizer: …}"
+            )
+        if self.tune:
+            raise ValueError("a test function has no rows to validate on; use sweep in place of tune")
+        if self.params:
+            raise ValueError("an optimiser takes settings in place of params")
+        for key in (key for key in self.sweep if key != "budget" and not key.startswith(SETTING)):
+            raise ValueError(f"to sweep an optimiser's setting, write {SETTING}{key}")
+        return self
+
 
 class Experiment(Section):
     """Methods that are compared on the same splits of the same datasets."""
 
-    datasets: Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)]
+    datasets: Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)] = []
     """Names from the catalogue or from the study's `datasets`, all of one task."""
+    problems: Problems | None = None
+    """In place of `datasets`: [test functions](optimizers.md#test-functions) for optimisers."""
+    budget: int | None = Field(None, ge=1)
+    """With `problems`: the evaluations of each run."""
     methods: Annotated[list[MethodEntry], Field(min_length=1)]
     """What is compared."""
     protocol: AnyProtocol = protocol_of("cv")
-    """How rows are split: its `kind` and that kind's keys, or a kind alone. By default 5-fold `cv`."""
+    """How rows are split: its `kind` and that kind's keys, or a kind alone. By default 5-fold `cv`.
+    Test functions always have `runs`."""
     seeds: int = Field(3, ge=1, le=10_000)
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
-    """The metric of the tests and of tuning. By default `accuracy`, `mse` or `eer_skilled`. Changing it
-    retrains the tuned methods only."""
+    """The metric of the tests and of tuning. By default `accuracy`, `mse`, `eer_skilled` or `error`.
+    Changing it retrains the tuned methods only."""
     control: Name | None = None
     """A method to test the others against, in place of all pairs. Fewer tests leave Holm more power."""
     alpha: float = Field(0.05, gt=0, lt=1)
@@ -99,6 +135,31 @@ class Experiment(Section):
     that have units. By default 0.01."""
     description: str = ""
     """Shown in the report."""
+
+    @property
+    def entries(self) -> list[MethodEntry]:
+        """On test functions, each with the budget as its one parameter."""
+        given = {"params": {"budget": self.budget}} if self.problems else {}
+        return [entry.model_copy(update=given) for entry in self.methods]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _functions_have_runs(cls, given: Any) -> Any:
+        return {"protocol": "runs"} | given if isinstance(given, dict) and given.get("problems") else given
+
+    @model_validator(mode="after")
+    def _has_datasets_or_problems(self) -> Self:
+        if bool(self.datasets) == bool(self.problems):
+            raise ValueError("give either datasets or problems")
+        if self.problems and not self.budget:
+            raise ValueError("test functions need a budget, the evaluations of each run")
+        if self.datasets and self.budget:
+            raise ValueError("the key budget is for test functions; a model takes params: {budget: …}")
+        if self.problems and self.protocol != protocol_of("runs"):
+            raise ValueError("test functions have no rows to split; remove the key protocol")
+        if any(bool(entry.optimizer) != bool(self.problems) for entry in self.methods):
+            raise ValueError("a method has the key optimizer on problems, and model or estimator on datasets")
+        return self
 
     @field_validator("datasets", mode="before")
     @classmethod

@@ -51,7 +51,8 @@ def _given(about: dict[str, Any]) -> dict[str, Any]:
 
 
 def _settings(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "estimator", record["estimator"]
+    if record.get("about", {}).get("model") != "":  # An optimiser on test functions has none.
+        yield "estimator", record["estimator"]
     yield from ((key, _text(value)) for key, value in record["params"].items())
     if record.get("optimizer"):
         yield "optimizer", record["optimizer"]

@@ -1,5 +1,6 @@
 """A methods paragraph for each experiment, ready to adapt, and the works that it cites."""
 
+import pkgutil
 from collections.abc import Iterable
 
 from granubench.report.text.training import training_sentences
@@ -37,7 +38,10 @@ def methods_paragraph(analysis: Analysis, versions: dict[str, str]) -> str:
     experiment = analysis.experiment
     if not experiment.datasets:
         return ""
-    sentences = [*_design(experiment), *training_sentences(experiment, versions)]
+    sentences = _design(experiment)
+    for path in experiment.task.method_text if experiment.task else ():
+        sentences += pkgutil.resolve_name(path)(experiment)
+    sentences += training_sentences(experiment, versions)
     if analysis.tested:
         sentences += _statistics(analysis)
     return " ".join(sentences)
@@ -46,7 +50,9 @@ def methods_paragraph(analysis: Analysis, versions: dict[str, str]) -> str:
 def works_cited(paragraphs: Iterable[tuple[Experiment, str]]) -> list[str]:
     cited: dict[str, str] = {}
     for experiment, paragraph in paragraphs:
-        works = _WORKS | experiment.protocol_about.works
+        works = (
+            _WORKS | experiment.protocol_about.works | dict(experiment.task.works if experiment.task else {})
+        )
         for method in experiment.methods:
             works |= experiment.described(method).works
         cited |= {citation: work for citation, work in works.items() if citation in paragraph}
@@ -64,7 +70,8 @@ def _design(experiment: Experiment) -> list[str]:
             f"No fit of {listed(failed)} succeeded, so we left {'them' if failed[1:] else 'it'} out."
         )
     if experiment.protocol_about.sampling != "none":
-        protocol = experiment.design["protocol"]
+        # Where there are no rows, the keys that would split them say nothing.
+        protocol = {} if experiment.scores["n_train"].max() == 0 else experiment.design["protocol"]
         settings = ", ".join(
             f"{key} {value}" for key, value in protocol.items() if key != "kind" and value is not None
         )

@@ -50,7 +50,8 @@ def _models(experiment: Experiment, methods: Methods) -> Iterator[str]:
         text + f" (as {listed(names)})" * bool(methods[names[0]]["estimator"])
         for text, names in kinds.items()
     ]
-    yield f"The {'model was' if len(models) == 1 else 'models were'} {listed(models)}."
+    if models:
+        yield f"The {'model was' if len(models) == 1 else 'models were'} {listed(models)}."
     prepared = {about["model"]: about["described"].preparation for about in methods.values()}
     for text, models in _grouped(prepared.items()).items():
         yield f"For {listed(models)} {text}."

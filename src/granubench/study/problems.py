@@ -1,0 +1,69 @@
+"""An experiment on test functions: its sources, its optimisers as methods, and its check of centre bias."""
+
+from collections.abc import Iterator
+from importlib.metadata import PackageNotFoundError
+from typing import Any
+
+from granubench.core.dataset import Shape
+from granubench.core.errors import UserError
+from granubench.core.hashing import digest
+from granubench.datasets.functions.classic import CLASSIC
+from granubench.datasets.functions.spec import SUITES, Problems
+from granubench.study.code_digest import version
+from granubench.study.records import ExperimentDesign, Source
+from granubench.tasks.optimization import CENTRE_BIAS, OPTIMIZATION
+from granubench.training.probing import RUNS
+
+# The check is the same whatever the suite and the budget, so that experiments share its runs.
+CHECK_DIMENSION, CHECK_BUDGET, CHECK_SEEDS = 10, 5000, 5
+
+
+def add_functions(problems: Problems, where: str, sources: dict[str, Source]) -> dict[str, str]:
+    """The functions' keys by name. Their sources are added to `sources`."""
+    suite = SUITES[problems.suite]
+    try:
+        library = f"{suite.library} {version(suite.library)}"
+    except PackageNotFoundError:
+        raise UserError(
+            f"{where}: {problems.suite} needs {suite.library}, which the extra functions brings. "
+            "Run pip install 'PATH[functions]', where PATH is granubench's checkout or wheel."
+        ) from None
+    keys = {}
+    for number in problems.numbers:
+        recipe = problems.model_dump(include={"suite", "dimension", "instance"}) | {"number": number}
+        card = {"suite": suite.title, "function": number, "variables": problems.dimension}
+        card |= {"instance": problems.instance} if suite.has_instances else {}
+        card |= {"library": library, "citation": suite.citation}
+        name = f"{problems.suite}_f{number}"
+        keys[name] = _add(name, problems.dimension, recipe, card, sources)
+    return keys
+
+
+def checks_of(
+    name: str, experiment: ExperimentDesign, problems: Problems | None, sources: dict[str, Source]
+) -> Iterator[tuple[str, ExperimentDesign]]:
+    """The check runs as an experiment does, but its results go to the one that it checks."""
+    if not (problems and problems.center_bias):
+        return
+    card = {"functions": [function.__name__ for function in CLASSIC], "variables": CHECK_DIMENSION}
+    card["evaluations"] = CHECK_BUDGET
+    budget = {"budget": CHECK_BUDGET * RUNS}
+    check = experiment.replace(
+        check_of=name,
+        task=CENTRE_BIAS.name,
+        metric=CENTRE_BIAS.default_metric,
+        seeds=CHECK_SEEDS,
+        control=None,
+        methods={label: method.given(budget) for label, method in experiment.methods.items()},
+        datasets={CENTRE_BIAS.name: _add(CENTRE_BIAS.name, CHECK_DIMENSION, {}, card, sources)},
+    )
+    yield f"{name} (centre bias)", check
+
+
+def _add(name: str, dimension: int, recipe: Any, card: Any, sources: dict[str, Source]) -> str:
+    rows_key = digest(name, recipe, card.get("library"), dimension)
+    key, shape = f"{name}-{digest(rows_key, card)}", Shape(OPTIMIZATION.name, 0, dimension, 0, False)
+    sources[key] = Source(
+        name=name, shape=shape, function={"recipe": recipe, "card": card}, rows_key=rows_key
+    )
+    return key
