@@ -19,6 +19,8 @@ from granubench.markup.table import Table, as_latex
 from granubench.markup.text import markdown
 from granubench.report.build import build_report
 from granubench.report.console import print_summary
+from granubench.report.figures import ranks
+from granubench.report.view import View
 from granubench.results import Results
 from granubench.store.outputs import write_outputs
 
@@ -271,3 +273,17 @@ def test_signatures_and_the_sofpnn_get_their_own_tables_and_figures(tmp_path):
     assert "dtw" in texts_of(tmp_path / "figures/sig-writers-svc.svg")
     assert "0.75" in texts_of(tmp_path / "figures/gas-apexes-furnace.svg")
     assert "test MSE" in texts_of(tmp_path / "figures/gas-generations-furnace.svg")
+
+
+def test_with_a_control_the_matrix_shows_each_datasets_own_test(tmp_path):
+    study = Study(tmp_path)
+    study.classification("e", ["iris", "wine"], {"weak": 0.5, "base": 0.7, "strong": 0.95}, control="base")
+    analysis = study.analyses()["e"]
+    (drawn,) = ranks.matrix(View(analysis), {})
+    axes = drawn.figure.axes[0]
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["iris", "wine", "across 2 datasets"]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["strong", "weak"]
+    cells = {text.get_position(): text.get_text() for text in axes.texts}
+    means = 100 * analysis.means.loc["wine"]
+    assert cells[1, 0] == f"+{means['strong'] - means['base']:.2f}\np < 0.001"
+    assert cells[2, 1].endswith("\n0/0/2")

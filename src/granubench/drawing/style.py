@@ -15,7 +15,7 @@ import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import FuncFormatter, LogFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
+from matplotlib.ticker import LogFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from granubench.drawing.recording import recorded
 from granubench.markup.text import one_line
@@ -118,6 +118,16 @@ def round_ticks() -> MaxNLocator:
     return MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3)
 
 
+def plain_number(value: float, place: int | None = None) -> str:
+    """A tick's label.
+
+    >>> plain_number(0.25), plain_number(1e-4), plain_number(1.5e6)
+    ('0.25', '1e-4', '1.5e6')
+    """
+    text = re.sub(r"\.?0+e", "e", f"{value:.6e}") if 0 < abs(value) < 1e-3 else f"{value:g}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", text)
+
+
 def _plain_log_ticks(axis: Axis) -> None:
     """Matplotlib's own labels for a log axis are mathtext, which is off."""
     decades = np.ptp(np.log10(axis.get_view_interval()))
@@ -125,9 +135,7 @@ def _plain_log_ticks(axis: Axis) -> None:
         axis.set_major_locator(round_ticks())
     else:
         axis.set_major_locator(LogLocator(subs=(1, 3), numticks=9) if decades < 2 else LogLocator(numticks=4))
-    axis.set_major_formatter(
-        FuncFormatter(lambda value, _: f"{value:g}".replace("e-0", "e-").replace("e+0", "e"))
-    )
+    axis.set_major_formatter(plain_number)
     axis.set_minor_locator(NullLocator())
     axis.set_minor_formatter(NullFormatter())
 

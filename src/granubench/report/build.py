@@ -29,13 +29,14 @@ from granubench.store.outputs import write_outputs
 
 @dataclass(frozen=True)
 class Section:
-    """One experiment's part of the report."""
+    """One experiment's part of the report. `datasets_first`: they are too few for a general verdict."""
 
     experiment: Experiment
     verdicts: Verdicts
     tables: list[Table]
     paragraph: str
     settings: Table | None
+    datasets_first: bool
 
 
 def build_report(folder: Path, threads: int = 1) -> None:
@@ -69,6 +70,7 @@ def report_files(
             list(tables_of(a)),
             methods_paragraph(a, versions),
             settings_table(a.experiment),
+            bool(a.out_of_reach),
         )
         for a in analyses
     ]

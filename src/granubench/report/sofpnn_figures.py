@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import LogFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from granubench.core.fits import Fit
 from granubench.core.hashing import slug
 from granubench.drawing.panels import Drawn
-from granubench.drawing.style import TWO_COLUMNS, new_figure, wrapped
+from granubench.drawing.style import TWO_COLUMNS, new_figure, plain_number, wrapped
 from granubench.drawing.views import Names, Passage, Runs
 from granubench.models.sofpnn.network import Node, memberships, sources, unpadded
 from granubench.models.sofpnn.rules import node_name
@@ -122,9 +122,8 @@ def draw_generations(
             axes.text(centre, 1.01, f"layer {layer + 1}", transform=axes.transAxes, ha="center", va="bottom")
         if axes.dataLim.ymax > 30 * axes.dataLim.ymin > 0:
             axes.set_yscale("log")
-            # The usual formatter writes mathtext, which the report turns off.
-            axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}")
-            axes.yaxis.set_minor_formatter(LogFormatter(labelOnlyBase=True))
+        else:  # A common factor would stand among the layers' names.
+            axes.yaxis.set_major_formatter(plain_number)
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.set(xlabel="generation", ylabel=label, xlim=(0, steps[-1]))
     figure.legend(lines, list(runs), loc="outside lower center", ncols=min(len(runs), 3), frameon=False)

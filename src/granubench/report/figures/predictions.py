@@ -15,7 +15,7 @@ from granubench.report.view import View
 from granubench.stats.stored import confusion, joined_forecasts
 
 _MOST_FORECAST_ROWS = 300
-_MOST_NUMBERED_CLASSES, _MOST_NAMED_CLASSES = 8, 26
+_MOST_NUMBERED_CLASSES, _MOST_NAMED_CLASSES = 10, 26
 
 
 def confusions(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
@@ -30,10 +30,12 @@ def confusions(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     caption = f"Where {which} puts each true class, in per cent of the class, over all test predictions."
     crowded = any(len(classes) > 12 for _, classes, _ in shown.values())
     margin = max((text_size(classes)[0] for _, classes, _ in shown.values()), default=0)
+    numbered = [len(classes) for _, classes, _ in shown.values() if len(classes) <= _MOST_NUMBERED_CLASSES]
+    side = max(1.3, 0.17 * max(numbered, default=0))
     sizes = (
         {"height": 2.9 + margin, "narrowest": 3.2}
         if crowded
-        else {"height": 1.7 + margin, "narrowest": 1.3 + margin}
+        else {"height": 1.7 + margin, "narrowest": side + margin}
     )
     for page in pages("confusion", list(shown), legend=None, **sizes):
         for dataset, axes in page.panels.items():

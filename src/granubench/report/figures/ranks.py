@@ -12,9 +12,11 @@ from granubench.drawing.style import ONE_COLUMN, TWO_COLUMNS, new_figure, text_s
 from granubench.report.tables.cells import difference_text, tally_text
 from granubench.report.tables.tests import test_text
 from granubench.report.view import View
-from granubench.stats.analysis import ACROSS, SIGNIFICANT
+from granubench.stats.analysis import ACROSS, SIGNIFICANT, Analysis
+from granubench.stats.comparisons import Row
+from granubench.stats.experiment import Experiment
 from granubench.stats.ranks import undivided_spans
-from granubench.stats.wording import p_number
+from granubench.stats.wording import p_number, p_text
 
 # The colour and legend of each verdict, and a sign for cells too small for numbers.
 _CELLS = {
@@ -22,8 +24,9 @@ _CELLS = {
     "b_better": ("#F4A582", "row is worse", "−"),
     "equivalent": ("#C2C2C2", "practically equivalent", "≈"),
     "undecided": ("#F2F2F2", "undecided", ""),
+    "out_of_reach": ("#F7F1DC", "too few datasets to test", ""),
 }
-_MOST_WITH_NUMBERS = 13
+_MOST_WITH_NUMBERS, _MOST_DATASET_COLUMNS = 13, 6
 
 
 def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
@@ -107,35 +110,40 @@ def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
 
 
 def matrix(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
-    analysis = view.analysis
-    experiment, scope = analysis.experiment, analysis.scope
+    """A row for each method, and a column for each rival or, with a control, for each place of a test."""
+    analysis, experiment = view.analysis, view.experiment
+    scope, control = analysis.scope, experiment.control
     if not any(row["verdict"] != "untested" for row in analysis.comparisons if row["dataset"] == scope):
         return
     order = list(analysis.ranking.mean_ranks.index) if analysis.ranking else view.methods
-    order = [method for method in order if method in view.methods]
-    rows = [method for method in order if method != experiment.control]
-    columns = order if experiment.control is None else [experiment.control]
+    rows = [method for method in order if method in view.methods and method != control]
+    if control is None:
+        columns = [(scope, method) for method in rows]
+        # Where names have no room above the columns, the columns take the rows' numbers.
+        numbered = len(rows) > _MOST_WITH_NUMBERS or max(len(experiment.shown(m)) for m in rows) > 9
+        headings = [f"({x})" if numbered else view.label(m) for x, m in enumerate(rows, start=1)]
+    else:
+        each = _tested_datasets(analysis)
+        columns, numbered = [(place, control) for place in (*each, scope)], False
+        across = f"across {len(analysis.sources)} {experiment.noun}s"
+        headings = [wrapped(place or across, 18 if len(each) < 5 else 11) for place, _ in columns]
     numbers = len(columns) <= _MOST_WITH_NUMBERS
-    # Where names have no room above the columns, the columns take the rows' numbers.
-    numbered = not numbers or (len(columns) > 1 and max(map(len, columns)) > 9)
-    # A wall of p = 1 would read as a tie, where the datasets are only too few.
-    out_of_reach = scope == ACROSS and analysis.out_of_reach
     labels = [view.label(method) + f" ({place})" * numbered for place, method in enumerate(rows, start=1)]
     label_width, row_height = text_size(labels)
-    width = ONE_COLUMN if label_width + 0.55 * len(columns) < ONE_COLUMN - 0.2 else TWO_COLUMNS
-    figure = new_figure(width, len(rows) * (0.29 if numbers else max(0.2, row_height)) + 0.8)
+    column_width = 0.55 if control is None else 1.1
+    width = ONE_COLUMN if label_width + column_width * len(columns) < ONE_COLUMN - 0.2 else TWO_COLUMNS
+    height = len(rows) * (0.29 if numbers else max(0.2, row_height)) + (0.8 if control is None else 1.0)
+    figure = new_figure(width, height)
     axes = figure.subplots()
     codes = np.full((len(rows), len(columns)), np.nan)
+    size = 5.5 if numbers and len(columns) > 8 else 6.5
     for y, x in np.ndindex(codes.shape):
-        if (test := analysis.pair(scope, rows[y], columns[x])) is None:
+        if (test := analysis.pair(columns[x][0], rows[y], columns[x][1])) is None:
             continue
         verdict = test["verdict"] if test["verdict"] in _CELLS else "undecided"
         codes[y, x] = list(_CELLS).index(verdict)
-        below = tally_text(test) if out_of_reach else p_number(test["p_adjusted"])
-        text = f"{difference_text(experiment, test)}\n{below}"
         weight = "bold" if verdict.endswith("better") else "normal"
-        size = 5.5 if numbers and len(columns) > 8 else 6.5
-        if text := text if numbers else _CELLS[verdict][2]:
+        if text := _cell_text(experiment, test) if numbers else _CELLS[verdict][2]:
             axes.text(x, y, text, ha="center", va="center", fontsize=size, fontweight=weight, in_layout=False)
     shades = ListedColormap([colour for colour, _, _ in _CELLS.values()])
     edges = [np.arange(count + 1) - 0.5 for count in codes.shape[::-1]]
@@ -143,29 +151,54 @@ def matrix(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         *edges, codes, cmap=shades, vmin=-0.5, vmax=len(_CELLS) - 0.5, edgecolors="white", linewidth=0.6
     )
     axes.set_yticks(range(len(rows)), labels)
-    axes.set_xticks(
-        range(len(columns)),
-        [
-            f"({x + 1})" if numbered else wrapped(view.experiment.shown(m), 22) + view.mark(m)
-            for x, m in enumerate(columns)
-        ],
-    )
+    axes.set_xticks(range(len(columns)), headings)
+    if control is not None:
+        axes.set_xlabel(f"against {view.label(control)}")
+        axes.xaxis.set_label_position("top")
     axes.invert_yaxis()
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.tick_params(axis="x", labelsize=7 if numbers else 5.5)
     axes.spines[:].set_visible(False)
     key = [
-        Patch(
-            color=colour,
-            label="too few datasets to test" if out_of_reach else label,
-        )
+        Patch(color=colour, label=label)
         for code, (colour, label, _) in enumerate(_CELLS.values())
         if code in codes
     ]
     figure.legend(handles=key, loc="outside lower center", ncols=2 if width == ONE_COLUMN else 4)
-    gap = "ratio to" if scope == ACROSS and experiment.measure.relative else "difference from"
-    cells = f"Each cell has the row's mean {gap} the column, and "
-    cells += "its wins/ties/losses. " if out_of_reach else "the adjusted p. "
-    family = sum(row["dataset"] == scope for row in analysis.comparisons)
-    whole = f" The correction covers {family:,} pairs, not only these." * view.abridged
-    yield Drawn("matrix", figure, cells * numbers + test_text(analysis) + whole)
+    yield Drawn("matrix", figure, _matrix_caption(view, numbers))
+
+
+def _tested_datasets(analysis: Analysis) -> list[str]:
+    """Those that get a column beside the test across datasets, if there is room for all."""
+    experiment = analysis.experiment
+    if experiment.control is None or not 1 < len(experiment.datasets) <= _MOST_DATASET_COLUMNS:
+        return []
+    tested = {row["dataset"] for row in analysis.comparisons if row["verdict"] != "untested"}
+    return [dataset for dataset in experiment.datasets if dataset in tested]
+
+
+def _cell_text(experiment: Experiment, test: Row) -> str:
+    # A wall of p = 1 would read as a tie, where the datasets are only too few.
+    if test["verdict"] == "out_of_reach":
+        below = tally_text(test)
+    elif test["verdict"] == "untested":
+        below = "no test"
+    else:
+        below = (p_number if experiment.control is None else p_text)(test["p_adjusted"])
+    return f"{difference_text(experiment, test)}\n{below}"
+
+
+def _matrix_caption(view: View, numbers: bool) -> str:
+    analysis, experiment = view.analysis, view.experiment
+    across, each = analysis.scope == ACROSS, _tested_datasets(analysis)
+    gap = "ratio to" if across and experiment.measure.relative else "difference from"
+    cells = f"has the row's mean {gap} the {'column' if experiment.control is None else 'control'}, and "
+    cells += "its wins/ties/losses. " if across and analysis.out_of_reach else "the adjusted p. "
+    family = sum(row["dataset"] == analysis.scope for row in analysis.comparisons)
+    tests = test_text(analysis) + f" The correction covers {family:,} pairs, not only these." * view.abridged
+    if not each:
+        return f"Each cell {cells}" * numbers + tests
+    return (
+        f"A {experiment.noun}'s column has the row's mean difference from the control, and the adjusted p of "
+        f"its own test. The last column {cells}{tests}"
+    )
