@@ -8,7 +8,7 @@ experiments:
   classification:
     description: >-
       Does another network, another learner or tuned logistic regression (linear) beat an RBFN trained by JAYA?
-      JAYA and the genetic algorithm (ga) search for the weights, of which the ten classes of digits need over 300.
+      JAYA and the genetic algorithm (ga) search for the weights, of which the ten classes of digits need about 300.
     datasets: [iris, digits, waveform_generated]
     protocol: {kind: cv, folds: 5}
     seeds: 2
