@@ -108,11 +108,11 @@ def test_a_failed_fit_leaves_no_flattering_loss(tmp_path, protocol):
     assert verdicts(analysis).cautions == ["hen+a has no complete score on d."]
 
 
-def test_only_a_held_out_score_is_about_one_split(tmp_path):
+def test_a_verdict_says_that_it_is_about_one_split(tmp_path):
     runs = {"hen+a": LOW, "hen+b": HIGH}
     held_out, loss = (verdicts(analysed(tmp_path, runs, metric=metric)) for metric in ("mse", "loss"))
     assert held_out.by_dataset[0].startswith("On d (one split)") and "one split" in held_out.cautions[0]
-    assert "split" not in str(loss)
+    assert loss.by_dataset[0].startswith("On d (one split)") and not loss.cautions
 
 
 def test_losses_on_folds_are_paired(tmp_path):

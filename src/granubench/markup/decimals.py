@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from granubench.markup.text import latex
 
-# The integer, the rest, and the same two of an interval. A lone sign stands where the units do.
+# The integer, the rest, ±, and the same two of an interval. A lone sign stands where the units do.
 _NUMBER = re.compile(r"([<>×+−-]?\d[\d,]*|[–+=−?]$)([^/±]*?)(?:( ± )(\d[\d,]*)([^/±]*))?")
 _FLUSH = "rllrl"
 _EMS = {".": 0.28, ",": 0.28, " ": 0.34, "e": 0.45, "(": 0.39, ")": 0.39, "+": 0.78, "−": 0.78, "±": 0.78}
@@ -20,13 +20,13 @@ Entry = tuple[str, bool, str]
 def lined_up(column: Sequence[Entry]) -> tuple[list[str], float]:
     """The LaTeX of each text, with whether it is bold and its mark; and the column's width in em."""
     split = [_parts(*entry) for entry in column]
-    numbers = [parts for parts in split if len(parts) > 1]
+    numbers = [parts for parts in split if len(parts) > 1 and parts[0][0][-1].isdigit()]
     widths = [{_ems(*part) for part in place} for place in zip(*numbers, strict=True)]
     cells = []
     for parts in split:
         written = [set_in_latex(*part) for part in parts]
-        for place in range(1, len(parts)):
-            if len(widths[place]) > 1:
+        for place in range(1, min(len(parts), len(widths))):
+            if widths[place] != {_ems(*parts[place])}:
                 written[place] = f"\\makebox[{max(widths[place]):.2f}em][{_FLUSH[place]}]{{{written[place]}}}"
         cells.append("".join(written))
     return cells, max([sum(map(max, widths)), *(_ems(*parts[0]) for parts in split)])
@@ -44,7 +44,7 @@ def _parts(text: str, bold: bool, mark: str) -> list[Entry]:
         return [(text, bold, mark)]
     texts = [part.replace("-", "−") for part in number.groups("")]
     last = 4 if number[3] else 1
-    return [(part, bold, mark if place == last else "") for place, part in enumerate(texts)]
+    return [(part, bold and place != 2, mark if place == last else "") for place, part in enumerate(texts)]
 
 
 def _ems(text: str, bold: bool, mark: str) -> float:

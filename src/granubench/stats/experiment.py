@@ -85,15 +85,13 @@ class Experiment:
         """The label that goes wherever one of its scores does."""
         if self.optimistic:
             return f"optimistic: {self.protocol}"
-        return self.protocol_about.caveat if self.is_held_out else ""
+        return "" if self._on_functions else self.protocol_about.caveat
 
     @cached_property
     def is_held_out(self) -> bool:
         """Whether the metric scores test rows, as far as is known. A loss or a function's error does not."""
         metric = METRICS.built_in(self.measure.name)
-        if metric and metric.recorded:
-            return False
-        return SAMPLES[self.protocol_about.sampling].paired or not self._has_no_rows
+        return not (self._on_functions or (metric and metric.recorded))
 
     def is_objective(self, metric: str | None = None) -> bool:
         """Whether it is our own fits' final loss. Another tool's loss could be anything."""
@@ -107,16 +105,17 @@ class Experiment:
     @property
     def tests_searches(self) -> bool:
         """Whether the metric is what our own fits minimised: a final loss, or a test function's error."""
-        return self.is_objective() or (bool(self.task) and self.has_runs and self._has_no_rows)
+        return self.is_objective() or (bool(self.task) and self._on_functions)
 
     @property
     def noun(self) -> str:
         """What one of its `datasets` is."""
-        return "function" if self.has_runs and self._has_no_rows else "dataset"
+        return "function" if self._on_functions else "dataset"
 
     @cached_property
-    def _has_no_rows(self) -> bool:
-        return not self.scores["n_test"].max() > 0
+    def _on_functions(self) -> bool:
+        """Whether runs were made on problems that have no rows."""
+        return self.has_runs and not self.scores["n_test"].max() > 0
 
     @property
     def control(self) -> str | None:

@@ -59,7 +59,7 @@ def sweeps(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         values = np.unique(points["value"])
         caption = f"{shown} by {key}." + _ZERO * bool(measure.relative and (points["low"] == 0).any())
         what = f"{slug(key.replace('.', '_'))}-sweep"
-        legend = {wrapped(name): look for name, look in lines.items()}
+        legend = {wrapped(name): look for name, look in lines.items() if len(lines) > 1}
         for page in pages(what, experiment.datasets, height=1.7, legend=legend):
             for dataset, axes in page.panels.items():
                 own, parts = points[points["dataset"] == dataset].copy(), ["low", "middle", "high"]

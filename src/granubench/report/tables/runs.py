@@ -128,6 +128,8 @@ def worth(view: View) -> Iterator[Table]:
         shown = [row for row in rows if {row["method_a"], row["method_b"]} <= set(view.methods)]
         cells = [[row["dataset"], *pair_of_runs(view, measure, row)] for row in shown]
         header = [experiment.noun, *RUNS_HEADER]
+        for line in (header, *cells):  # To fit a page. The CSV has it.
+            del line[1 + RUNS_HEADER.index("p")]
         key = RUNS_KEY if experiment.has_runs else "A wins: in how many paired fits, with a tie as half."
         caption = (
             f"{about} Compared by {measure.heading}, with Holm's correction over all {experiment.noun}s "

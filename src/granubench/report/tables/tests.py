@@ -16,7 +16,7 @@ from granubench.stats.summaries import over_datasets
 from granubench.stats.wording import p_number, p_text, rope_text
 
 PAIR_HEADER = ["A", "B", "A − B", "win/tie/loss", "p", "Holm p", "P(A)", "P(ROPE)", "P(B)", "verdict"]
-_VERDICTS = {"a_better": "A is better", "b_better": "B is better", "out_of_reach": "too few datasets"}
+_VERDICTS = {"a_better": "A is better", "b_better": "B is better"}
 RUNS_HEADER = [*PAIR_HEADER[:3], "A wins (%)", "p", "Holm p", "verdict"]
 RUNS_KEY = (
     "A − B: the median difference between a run of A and a run of B. A wins: how often A's is the better, "
@@ -78,20 +78,24 @@ def pair_row(experiment: Experiment, row: Row, mark: Callable[[str], str]) -> li
         *(difference_text(experiment, row), tally_text(row)),
         *(p_number(row.get("p", np.nan)), p_number(row["p_adjusted"])),
         *("–" if np.isnan(chance) else f"{chance:.2f}" for chance in chances),
-        str(_VERDICTS.get(row["verdict"], row["verdict"])),
+        _verdict_text(row, f"{experiment.noun}s"),
     ]
 
 
 def pair_of_runs(view: View, measure: Measure, row: Row) -> list[Cell | str]:
     """A comparison on one dataset, under `RUNS_HEADER`."""
-    verdict = "too few runs" if row["verdict"] == "out_of_reach" else row["verdict"]
     return [
         *(method_cell(view, row[side], row["dataset"]) for side in ("method_a", "method_b")),
         signed(measure, row["difference"]),
         f"{100 * (row['wins'] + row['ties'] / 2) / row['n']:.0f}" if row.get("n") else "–",
         *(p_number(row.get("p", np.nan)), p_number(row["p_adjusted"])),
-        _VERDICTS.get(verdict, verdict),
+        _verdict_text(row, "runs"),
     ]
+
+
+def _verdict_text(row: Row, sampled: str) -> str:
+    verdict: str = row["verdict"]
+    return (_VERDICTS | {"out_of_reach": f"too few {sampled}"}).get(verdict, verdict)
 
 
 def pair_key(experiment: Experiment, rows: list[Row]) -> str:
