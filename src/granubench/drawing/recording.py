@@ -130,7 +130,7 @@ def _pen(gc: GraphicsContextBase, renderer: RendererBase, scale: Affine2D) -> Gr
         pen.set_clip_rectangle(box.transformed(scale))
     outline, transform = gc.get_clip_path()
     if outline is not None and transform is not None:
-        pen.set_clip_path(TransformedPath(outline, transform + scale))
+        pen.set_clip_path(TransformedPath(outline, transform + scale))  # type: ignore[arg-type]
     return pen
 
 

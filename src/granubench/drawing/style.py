@@ -118,7 +118,7 @@ def round_ticks() -> MaxNLocator:
     return MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3)
 
 
-def plain_number(value: float, place: int | None = None) -> str:
+def plain_number(value: float, place: float | None = None) -> str:
     """A tick's label.
 
     >>> plain_number(0.25), plain_number(1e-4), plain_number(1.5e6)
