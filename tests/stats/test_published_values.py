@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from report.made_up import Study
+from scipy.stats import studentized_range
 
 from granubench.stats.analysis import ACROSS
 from granubench.stats.paired import corrected_mean
@@ -86,3 +87,11 @@ def test_other_methods_do_not_change_a_pair(oracles, tmp_path):
     assert np.ptp(ranking.mean_ranks[["A", "B"]]) > ranking.nemenyi
     assert analysis.pair(ACROSS, "A", "B")["p"] == 1
     assert analysis.verdict(ACROSS, "A", "B") == "undecided"
+
+
+@pytest.mark.parametrize("methods", [2, 3, 12, 179])
+@pytest.mark.parametrize("alpha", [0.001, 0.05, 0.3])
+def test_nemenyis_distance_has_scipys_quantile(methods, alpha):
+    spread = (methods * (methods + 1) / (12 * 10)) ** 0.5
+    expected = studentized_range.ppf(1 - alpha, methods, float("inf")) * spread
+    assert nemenyi_distance(10, methods, alpha) == approx(expected, rel=1e-7)

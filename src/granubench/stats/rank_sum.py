@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy  # Its `stats` takes half a second to load, which it does at first use.
+from scipy.special import ndtri
 
 from granubench.stats.paired import DIGITS
 
@@ -35,7 +36,7 @@ def rank_sum(a: np.ndarray, b: np.ndarray) -> RankSum:
     if len(ties) == 1:
         return RankSum(above, level, pairs, 1.0)
     if len(a) + len(b) > MOST_FOR_EXACT:
-        return RankSum(above, level, pairs, float(stats.mannwhitneyu(a, b, method="asymptotic").pvalue))
+        return RankSum(above, level, pairs, float(scipy.stats.mannwhitneyu(a, b, method="asymptotic").pvalue))
     # SciPy's exact test assumes no ties, and its normal one is far off when most runs reach the optimum.
     chances = _chances_of_twice_u(ties, len(a))
     as_extreme = np.abs(np.arange(len(chances)) - pairs) >= abs(2 * above + level - pairs)
@@ -48,7 +49,7 @@ def shift(a: np.ndarray, b: np.ndarray, alpha: float) -> tuple[float, float, flo
     if n + m <= MOST_FOR_EXACT:
         beyond = int((_chances_of_twice_u((1,) * (n + m), n)[::2].cumsum() <= alpha / 2).sum())
     else:
-        beyond = math.floor(n * m / 2 - stats.norm.isf(alpha / 2) * math.sqrt(n * m * (n + m + 1) / 12))
+        beyond = math.floor(n * m / 2 + ndtri(alpha / 2) * math.sqrt(n * m * (n + m + 1) / 12))
     gaps = np.subtract.outer(_rounded(a), _rounded(b)).ravel()
     low, high = np.nan, np.nan
     if beyond > 0:

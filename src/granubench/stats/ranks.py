@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy  # Its `stats` takes half a second to load, which it does at first use.
+from scipy.special import chdtrc, ndtr
 
 from granubench.stats.paired import differences
 
@@ -44,7 +45,7 @@ def wilcoxon(gaps: np.ndarray) -> SignedRanks:
     ranks = (ordered.searchsorted(sizes, "left") + ordered.searchsorted(sizes, "right") + 1) / 2
     positive, negative = float(ranks[gaps > 0].sum()), float(ranks[gaps < 0].sum())
     if len(gaps) > _MOST_FOR_EXACT_WILCOXON:
-        return SignedRanks(positive, negative, float(stats.wilcoxon(gaps, method="asymptotic").pvalue))
+        return SignedRanks(positive, negative, float(scipy.stats.wilcoxon(gaps, method="asymptotic").pvalue))
     # SciPy's exact test assumes no ties. Doubled mean ranks are whole, so their sums can be counted.
     smaller = round(2 * min(positive, negative))
     ways, reach = np.zeros(smaller + 1), 1
@@ -152,7 +153,7 @@ def friedman(ranks: np.ndarray) -> Friedman:
             sums += random.permuted(np.tile(row, (_DRAWS, 1)), axis=1)
         p, how = (np.sum((sums**2).sum(axis=1) >= observed) + 1) / (_DRAWS + 1), "permutation"
     else:
-        p, how = stats.chi2.sf(chi2, k - 1), "chi-squared"
+        p, how = chdtrc(k - 1, chi2), "chi-squared"
     return Friedman(chi2, plain, iman_davenport, float(p), how)
 
 
@@ -163,7 +164,15 @@ def nemenyi_distance(n_datasets: int, n_methods: int, alpha: float) -> float:
 
 @lru_cache
 def _range_quantile(n_methods: int, alpha: float) -> float:
-    return float(stats.studentized_range.ppf(1 - alpha, n_methods, np.inf))
+    """The range of k normal values is below q with probability k ∫ φ(z) (Φ(z + q) − Φ(z))^(k−1) dz."""
+    z, step = np.linspace(-12, 12, 2401, retstep=True)
+    weights = n_methods * step * np.exp(-(z**2) / 2) / math.sqrt(2 * math.pi)
+    low, high = 0.0, 16.0
+    for _ in range(45):
+        middle = (low + high) / 2
+        below = weights @ (ndtr(z + middle) - ndtr(z)) ** (n_methods - 1)
+        low, high = (middle, high) if below < 1 - alpha else (low, middle)
+    return middle
 
 
 def undivided_spans(mean_ranks: pd.Series, differ: Callable[[str, str], bool]) -> list[tuple[float, float]]:
