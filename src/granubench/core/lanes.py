@@ -144,6 +144,14 @@ def _total(typing: Any, values: Any) -> Any:
     return types.float64(_lanes), generate
 
 
+@intrinsic
+def _unpacked(typing: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.pack_array(builder, [builder.extract_element(arguments[0], _INDEX(i)) for i in range(LANES)])
+
+    return types.UniTuple(types.float64, LANES)(_lanes), generate
+
+
 # load(array, index) and store(array, index, lanes) reach along the last axis from a tuple of indices.
 # `load` also widens singles. `prefetch` asks for what will be loaded later, and may reach past the array.
 load: Any = _load
@@ -155,5 +163,6 @@ zeros: Any = _zeros
 # times(a, b) is a·b, and add_product(a, b, c) is a + b·c. A double stands for itself in every lane.
 times: Any = _times
 add_product: Any = _add_product
-# total(lanes) is their sum.
+# total(lanes) is their sum, and unpacked(lanes) a tuple of them.
+unpacked: Any = _unpacked
 total: Any = _total

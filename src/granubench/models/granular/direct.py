@@ -15,7 +15,7 @@ RADIAL, ADDITIVE, FEATUREWISE, INFORMATION, MAMTA_HANMAN, SIGMOID, HANMAN, SHANN
 # Small enough that a block's inputs and outputs stay in the CPU's cache.
 BLOCK_ROWS, BLOCK_BYTES = 1024, 2**17
 # Past this many units, BLAS sums their products sooner.
-MOST_COMPILED_UNITS = 64
+MOST_COMPILED_UNITS = 128
 
 
 class DirectLayer:

@@ -75,7 +75,7 @@ def searched_losses(
 ) -> np.ndarray:
     """Each candidate's loss at its own standardised weights. One set of moments may serve them all."""
     n_candidates, n_units, n_targets = weights.shape
-    if n_units > MOST_PLAIN_UNITS:
+    if n_units > MOST_PLAIN_UNITS and n_targets > LANES:
         raw = weights / _spreads(grams)[..., None]
         return variance + (raw * (grams @ raw - 2 * crosses) + ridge * weights**2).sum(axis=(1, 2))
     losses = np.empty(n_candidates)
@@ -118,10 +118,21 @@ def _spreads(grams: np.ndarray) -> np.ndarray:
 
 def best_weights(gram: np.ndarray, cross: np.ndarray, ridge: float) -> np.ndarray:
     """The standardised weights of Eq. 6."""
-    spread = _spreads(gram)[:, None]
-    system = gram / (spread * spread.T)
-    system.flat[:: len(system) + 1] += ridge
-    return np.ascontiguousarray(dgesv(system.T, cross / spread, overwrite_a=True)[2])
+    system, right = np.empty(gram.shape), np.empty(cross.shape[::-1])
+    _standardise(gram, cross, ridge, system, right)
+    return np.ascontiguousarray(dgesv(system.T, right.T, True, True)[2])
+
+
+@bare_kernel
+def _standardise(gram: np.ndarray, cross: np.ndarray, ridge: float, system: np.ndarray, right: np.ndarray) -> None:
+    """Both sides of Eq. 6, transposed as LAPACK takes them."""
+    for u in range(len(gram)):
+        spread = _spread(gram[u, u])
+        for v in range(u + 1):
+            system[u, v] = system[v, u] = gram[u, v] / (spread * _spread(gram[v, v]))
+        system[u, u] += ridge
+        for t in range(len(right)):
+            right[t, u] = cross[u, t] / spread
 
 
 def gradients(

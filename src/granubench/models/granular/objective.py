@@ -58,12 +58,14 @@ class Objective:
             self.fixed_moments = self._direct_moments(np.zeros((1, self.n_variables)))
         elif "centers" not in self.parts:
             self.table = self._tabulate(budget)
+        self._for_solving = self.table.upper_moments if self.table and "weights" not in self.parts else None
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         if len(points) > self._largest_batch:
             return np.concatenate([self(half) for half in np.array_split(points, 2)])
-        if isinstance(self.table, CompactTable) and "weights" not in self.parts:
-            return self._losses(self.table.upper_moments(points), points)
+        if self._for_solving:
+            grams, crosses = self._for_solving(points)
+            return solved_losses(grams, crosses, self.variance, self.ridge)
         return self._losses(self._moments(points), points)
 
     def with_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
@@ -74,6 +76,9 @@ class Objective:
         weights = (
             self._weights(points)[0] if "weights" in self.parts else best_weights(gram, cross, self.ridge)
         )
+        loss = searched_losses(*moments, self.variance, self.ridge, weights[None])[0]
+        if self.table:  # It is about to overwrite them.
+            gram, cross = gram.copy(), cross.copy()
         slopes = self._slopes(point) if "widths" in self.parts else (gram, cross)
         by_width, by_weight = gradients(gram, cross, *slopes, self.ridge, weights)
         gradient = np.empty(self.n_variables)
@@ -81,7 +86,7 @@ class Objective:
             gradient[self.parts["widths"]] = by_width.reshape(len(self.start.centers), -1).sum(axis=1)
         if "weights" in self.parts:
             gradient[self.parts["weights"]] = by_weight.ravel()
-        return searched_losses(*moments, self.variance, self.ridge, weights[None])[0], gradient
+        return loss, gradient
 
     def decode(self, point: np.ndarray) -> tuple[HiddenLayer, np.ndarray | None]:
         """The hidden layer at a point, and its standardised weights if they are searched."""
@@ -122,7 +127,7 @@ class Objective:
 
     def _losses(self, moments: tuple[np.ndarray, np.ndarray], points: np.ndarray) -> np.ndarray:
         if "weights" in self.parts:
-            return searched_losses(*moments, self.variance, self.ridge, self._weights(points))
+            return searched_losses(moments[0], moments[1], self.variance, self.ridge, self._weights(points))
         return solved_losses(*moments, self.variance, self.ridge)
 
     def _tabulate(self, budget: int) -> WidthTable | CompactTable | None:

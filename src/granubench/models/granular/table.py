@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg.blas import dsyr, dsyrk
 
 from granubench.core.compiled import bare_kernel
-from granubench.core.lanes import LANES, add_product, load, store, times, total, zeros
+from granubench.core.lanes import LANES, add_product, aligned_zeros, item, load, store, times, total, unpacked, zeros
 from granubench.models.granular.direct import DirectLayer
 
 # The nodes that each interpolation uses. A pair of units costs STENCIL² multiply-adds on any grid.
@@ -66,13 +66,22 @@ class WidthTable:
             stop = start + _STRIP
             self.gram[start:stop, start:] += np.triu(gram[start:stop, start:], 1)
         self.granule_of_unit = np.arange(layer.n_units) // layer.units_per_granule
-        self._first, self._weights = np.empty(layer.n_units, np.intp), np.empty((2, layer.n_units, STENCIL))
+        self._make_room(1)
+
+    def _make_room(self, n_candidates: int) -> None:
+        n_units = len(self.granule_of_unit)
+        self._first = np.empty((n_candidates, n_units), np.intp)
+        self._weights = aligned_zeros(n_candidates, 2, n_units, STENCIL)
+        self._moments = np.empty((n_candidates, n_units, n_units)), np.empty((n_candidates, n_units, len(self.cross)))
 
     def moments(self, positions: np.ndarray, differentiate: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """For each candidate, the covariances of the units with each other and with the targets."""
-        n_candidates, n_units = len(positions), len(self._first)
-        grams = np.empty((n_candidates, n_units, n_units))
-        crosses = np.empty((n_candidates, n_units, len(self.cross)))
+        """For each candidate, the covariances of the units with each other and with the targets.
+
+        The next call overwrites them.
+        """
+        if len(positions) != len(self._first):
+            self._make_room(len(positions))
+        grams, crosses = self._moments
         _interpolate(
             self.gram,
             self.cross,
@@ -86,6 +95,8 @@ class WidthTable:
             crosses,
         )
         return grams, crosses
+
+    upper_moments = moments
 
     def slopes(self, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The same covariances for the units' derivatives by position, for one candidate."""
@@ -113,21 +124,31 @@ def _interpolate(
         for u in range(n_units):
             place = positions[p, granule_of_unit[u]] * intervals
             interval = int(place) if place < intervals else intervals - 1
-            first[u] = u * (intervals + STENCIL - 1) + interval
+            first[p, u] = u * (intervals + STENCIL - 1) + interval
             offset, value, slope = place - interval - 0.5, zeros(), zeros()
             for power in range(STENCIL - 1, -1, -1):
                 slope = add_product(value, offset, slope)
                 value = add_product(load(_LAGRANGE, (power, 0)), offset, value)
-            store(weights, (0, u, 0), value)
-            store(weights, (1, u, 0), slope)
-        for u in range(n_units):
-            row, own = first[u], load(weights, (left, u, 0))
+            store(weights, (p, 0, u, 0), value)
+            store(weights, (p, 1, u, 0), slope)
+    # Candidates that are alike read the same entries, and so find them in the CPU's nearest cache.
+    for u in range(n_units):
+        for p in range(n_candidates):
+            row, own = first[p, u], load(weights, (p, left, u, 0))
             for t in range(n_targets):
                 crosses[p, u, t] = total(times(own, load(cross, (t, row))))
-            for v in range(n_units if differentiate else u + 1):
-                along = zeros()
-                for a in range(STENCIL):
-                    along = add_product(along, weights[left, u, a], load(gram, (row + a, first[v])))
-                grams[p, u, v] = covariance = total(times(along, load(weights, (0, v, 0))))
+            # Held in registers for the whole row.
+            w0, w1, w2, w3, w4, w5, w6, w7 = unpacked(own)
+            for v in range(0 if differentiate else u, n_units):
+                column = item(first, (p, v))
+                even, odd = times(w0, load(gram, (row, column))), times(w1, load(gram, (row + 1, column)))
+                even = add_product(even, w2, load(gram, (row + 2, column)))
+                odd = add_product(odd, w3, load(gram, (row + 3, column)))
+                even = add_product(even, w4, load(gram, (row + 4, column)))
+                odd = add_product(odd, w5, load(gram, (row + 5, column)))
+                even = add_product(even, w6, load(gram, (row + 6, column)))
+                odd = add_product(odd, w7, load(gram, (row + 7, column)))
+                covariance = total(times(add_product(even, 1.0, odd), load(weights, (p, 0, v, 0))))
+                grams[p, u, np.uintp(v)] = covariance
                 if not differentiate:
-                    grams[p, v, u] = covariance
+                    grams[p, np.uintp(v), u] = covariance
