@@ -1,14 +1,18 @@
-"""RBFN and HEN against EvoRBF, against mealpy with a NumPy loss, and against themselves on more rows."""
+"""RBFN and HEN against EvoRBF, against mealpy with a NumPy loss, and against themselves on larger tasks."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numba
 import numpy as np
+from sklearn.datasets import make_blobs
 
 from benchmarks.timing import Row, cpu_seconds, row, run_process
 from granubench import HENClassifier, RBFNClassifier
@@ -35,11 +39,77 @@ FIT = """
 from benchmarks.granular import MODELS, rows_of
 MODELS[{model!r}](random_state=0).fit(*rows_of({dataset!r}, {n_rows}))
 """
+ROOT = Path(__file__).parent.parent
+BEFORE = "bf57b10"
+# Whole fits of five seeds, three times over. It runs on either commit.
+IRIS_FITS = """
+import json, statistics, time
+from sklearn.datasets import load_iris
+from granubench import RBFNClassifier
+X, y = load_iris(return_X_y=True)
+times, models = [], [RBFNClassifier(random_state=seed) for seed in range(5)]
+models[0].fit(X, y)
+for model in 3 * models:
+    start = time.process_time()
+    model.fit(X, y)
+    times.append(time.process_time() - start)
+outcomes = [[model.n_evaluations_, model.predict(X).tolist()] for model in models]
+loss = statistics.mean(model.loss_ for model in models)
+print(json.dumps({"seconds": statistics.median(times), "outcomes": outcomes, "loss": loss}))
+"""
+# The model, the classes, the rows, the features, the granules of a class, and the target.
+MANY_CLASSES = [
+    ("rbfn", 30, 3000, 20, None, ""),
+    ("rbfn", 100, 1200, 64, None, "under 60 s"),
+    ("hen", 100, 1200, 64, None, "under 60 s"),
+    ("rbfn", 300, 3000, 20, None, ""),
+    ("rbfn", 300, 3000, 20, 1, ""),
+]
 
 
 def measure(peers_python: Path) -> list[Row]:
     warm()
     return [*(_contest(peers_python, *contest) for contest in CONTESTS), *_more_rows()]
+
+
+def iris() -> list[Row]:
+    """The default fit now and at the commit `BEFORE`, in turns, so that a drifting machine affects both."""
+
+    def run(source: Path) -> dict[str, Any]:
+        variables = os.environ | {"PYTHONPATH": str(source)}
+        return json.loads(subprocess.check_output([sys.executable, "-c", IRIS_FITS], env=variables))
+
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", BEFORE, "src"])
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        now, before = zip(*((run(ROOT / "src"), run(Path(folder) / "src")) for _ in range(3)), strict=True)
+    ours, theirs = (median(turn["seconds"] for turn in turns) for turns in (now, before))
+    agreement = "are the same" if now[0]["outcomes"] == before[0]["outcomes"] else "DIFFER"
+    note = f"{ours / BUDGET * 1e6:.1f} µs an evaluation. On five seeds, predictions and evaluations spent {agreement}."
+    losses = {"ours_loss": now[0]["loss"], "peer_loss": before[0]["loss"]}
+    return [row("`rbfn+jaya_pinv` on iris", f"commit {BEFORE}", ours, theirs, "≥ 1.5×", note, **losses)]
+
+
+def classes() -> list[Row]:
+    rows = []
+    for model, n_classes, n_rows, n_features, n_centers, target in MANY_CLASSES:
+        X, y = make_blobs(n_rows, n_features, centers=n_classes, cluster_std=5, random_state=0)
+        # A short search compiles the kernels that only many units need.
+        MODELS[model](n_centers=3, budget=2000).fit(X[y < 22], y[y < 22])
+        estimator = MODELS[model](n_centers=n_centers, random_state=0)
+        seconds = cpu_seconds(partial(estimator.fit, X, y), 1)
+        work = f"`{model}+jaya_pinv` on {n_classes} classes, {estimator.n_rules_} units"
+        note = f"{n_rows:,} generated rows of {n_features} features, {estimator.n_evaluations_:,} evaluations, one run."
+        rows.append(
+            {
+                "work": work,
+                "ours_seconds": seconds,
+                "ours_loss": estimator.loss_,
+                "target": target,
+                "note": note,
+            }
+        )
+    return rows
 
 
 def rows_of(name: str, n_rows: int | None = None) -> tuple[np.ndarray, np.ndarray]:

@@ -52,7 +52,7 @@ def bare_kernel(function: Callable[..., Any], variant: str = "") -> Any:
 
 
 def inline(function: Callable[..., Any]) -> Any:
-    """A helper that is compiled into each kernel that calls it. Python cannot call it."""
+    """A helper that is compiled into each kernel that calls it."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 

@@ -147,7 +147,9 @@ def _total(typing: Any, values: Any) -> Any:
 @intrinsic
 def _unpacked(typing: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.pack_array(builder, [builder.extract_element(arguments[0], _INDEX(i)) for i in range(LANES)])
+        return cgutils.pack_array(
+            builder, [builder.extract_element(arguments[0], _INDEX(i)) for i in range(LANES)]
+        )
 
     return types.UniTuple(types.float64, LANES)(_lanes), generate
 

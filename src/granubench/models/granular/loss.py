@@ -124,7 +124,9 @@ def best_weights(gram: np.ndarray, cross: np.ndarray, ridge: float) -> np.ndarra
 
 
 @bare_kernel
-def _standardise(gram: np.ndarray, cross: np.ndarray, ridge: float, system: np.ndarray, right: np.ndarray) -> None:
+def _standardise(
+    gram: np.ndarray, cross: np.ndarray, ridge: float, system: np.ndarray, right: np.ndarray
+) -> None:
     """Both sides of Eq. 6, transposed as LAPACK takes them."""
     for u in range(len(gram)):
         spread = _spread(gram[u, u])

@@ -9,7 +9,18 @@ import numpy as np
 from scipy.linalg.blas import dsyr, dsyrk
 
 from granubench.core.compiled import bare_kernel
-from granubench.core.lanes import LANES, add_product, aligned_zeros, item, load, store, times, total, unpacked, zeros
+from granubench.core.lanes import (
+    LANES,
+    add_product,
+    aligned_zeros,
+    item,
+    load,
+    store,
+    times,
+    total,
+    unpacked,
+    zeros,
+)
 from granubench.models.granular.direct import DirectLayer
 
 # The nodes that each interpolation uses. A pair of units costs STENCIL² multiply-adds on any grid.
@@ -72,7 +83,10 @@ class WidthTable:
         n_units = len(self.granule_of_unit)
         self._first = np.empty((n_candidates, n_units), np.intp)
         self._weights = aligned_zeros(n_candidates, 2, n_units, STENCIL)
-        self._moments = np.empty((n_candidates, n_units, n_units)), np.empty((n_candidates, n_units, len(self.cross)))
+        self._moments = (
+            np.empty((n_candidates, n_units, n_units)),
+            np.empty((n_candidates, n_units, len(self.cross))),
+        )
 
     def moments(self, positions: np.ndarray, differentiate: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """For each candidate, the covariances of the units with each other and with the targets.
