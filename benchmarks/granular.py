@@ -85,7 +85,8 @@ def iris() -> list[Row]:
         now, before = zip(*((run(ROOT / "src"), run(Path(folder) / "src")) for _ in range(3)), strict=True)
     ours, theirs = (median(turn["seconds"] for turn in turns) for turns in (now, before))
     agreement = "are the same" if now[0]["outcomes"] == before[0]["outcomes"] else "DIFFER"
-    note = f"{ours / BUDGET * 1e6:.1f} µs an evaluation. On five seeds, predictions and evaluations spent {agreement}."
+    note = f"{ours / BUDGET * 1e6:.1f} µs an evaluation. "
+    note += f"On five seeds, the predictions and the evaluations spent {agreement}."
     losses = {"ours_loss": now[0]["loss"], "peer_loss": before[0]["loss"]}
     return [row("`rbfn+jaya_pinv` on iris", f"commit {BEFORE}", ours, theirs, "≥ 1.5×", note, **losses)]
 
@@ -99,16 +100,9 @@ def classes() -> list[Row]:
         estimator = MODELS[model](n_centers=n_centers, random_state=0)
         seconds = cpu_seconds(partial(estimator.fit, X, y), 1)
         work = f"`{model}+jaya_pinv` on {n_classes} classes, {estimator.n_rules_} units"
-        note = f"{n_rows:,} generated rows of {n_features} features, {estimator.n_evaluations_:,} evaluations, one run."
-        rows.append(
-            {
-                "work": work,
-                "ours_seconds": seconds,
-                "ours_loss": estimator.loss_,
-                "target": target,
-                "note": note,
-            }
-        )
+        note = f"{n_rows:,} generated rows of {n_features} features, one run."
+        measured = {"ours_seconds": seconds, "ours_loss": estimator.loss_}
+        rows.append({"work": work, **measured, "target": target, "note": note})
     return rows
 
 
