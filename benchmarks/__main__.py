@@ -60,6 +60,8 @@ def main(peers_python: str, *wanted: str) -> None:
     peers = Path(peers_python).absolute()
     parts = {
         "granular": lambda: granular.measure(peers),
+        "iris": granular.iris,
+        "classes": granular.classes,
         "sofpnn": sofpnn.measure,
         "tsk": lambda: tsk.measure(peers),
         "signatures": lambda: signatures.measure(peers),
