@@ -5,9 +5,11 @@ from granubench.jobs.run import Run
 from granubench.store.layout import SCORE_FILES, VERDICT_FILES
 
 study = Run(workflow, config)
-layout = study.layout
+layout, jobs = study.layout, study.rules
 
 
+# A job makes a batch of files, sized by their cost. Its output is a stamp, as Snakemake deletes the outputs of
+# a job that fails, and the files that it had finished must stay.
 # Each rule starts its job with `exec`, so that the job is Snakemake's own child and ends with it.
 include: "workflow/rules/data.smk"
 include: "workflow/rules/train.smk"
@@ -39,8 +41,8 @@ onstart:
 
 
 onsuccess:
-    study.summarise()
+    study.finish(has_failed=False)
 
 
 onerror:
-    study.finish()
+    study.finish(has_failed=True)

@@ -1,6 +1,6 @@
 """The command line. Each command imports what it uses, so that `--help` is quick."""
 
-import os
+import gc
 import shutil
 import sys
 import warnings
@@ -52,26 +52,9 @@ def run(
     retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Train failed fits again.")] = False,
 ) -> None:
     """Run a study, or resume it. Other options pass to Snakemake."""
-    from granubench.study.study_file import (
-        ONLY_VARIABLE,
-        RETRY_VARIABLE,
-        STUDY_VARIABLE,
-        locate,
-        pipeline_folder,
-    )
+    from granubench.jobs.launch import launch
 
-    pipeline = pipeline_folder()
-    profiles = pipeline / "workflow" / "profiles"
-    # Snakemake runs from this process, so that a signal to it reaches the scheduler.
-    arguments = ["--snakefile", str(pipeline / "Snakefile"), "--workflow-profile", str(profiles / "default")]
-    if profile:
-        arguments += ["--profile", str(profiles / "slurm") if profile == "slurm" else profile]
-    if cores or not profile:
-        arguments += ["--cores", cores or "all"]
-    variables = {STUDY_VARIABLE: str(locate(study)), ONLY_VARIABLE: "\n".join(only or [])}
-    variables[RETRY_VARIABLE] = str(retry_failed)
-    command = [sys.executable, "-P", "-m", "snakemake", *context.args, *arguments]
-    os.execve(sys.executable, command, os.environ | variables)
+    launch(study, cores, only or [], profile, retry_failed, context.args)
 
 
 @app.command()
@@ -96,6 +79,9 @@ def init(
 @app.command()
 def check(study: Study) -> None:
     """Show how the data were read, the methods, and a rough cost. Trains nothing of size."""
+    from granubench.jobs.__main__ import economise
+
+    economise()
     from granubench.jobs.preview import preview
     from granubench.study.plan import make_plan
 
@@ -276,6 +262,16 @@ def prune(
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     try:
-        app()
+        status = app(standalone_mode=False)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except Exception as error:
+        # Typer has these from Click or, in later versions, from a private copy of it.
+        if not hasattr(error, "format_message"):
+            raise
+        message = error.format_message()
+        print(message if message.startswith("Usage") else f"Error: {message}", file=sys.stderr)
+        sys.exit(2)
+    finally:
+        gc.freeze()  # Spares a last search of all the imports for garbage.
+    sys.exit(status)

@@ -142,7 +142,6 @@ def planner(tmp_path_factory):
     shutil.copytree(ROOT / "src", folder / "src")
     more = [{"model": "rbfn", "learner": ["pinv", "auto"]}, {"model": ["svm", "sofpnn"]}]
     write_study(folder, [RBFN, HEN, *more])
-    (folder / "results" / "s" / ".work").mkdir(parents=True)
     script = (
         "import json, pathlib; from granubench.study import design, plan;"
         "p = plan.make_plan(design.read_design(pathlib.Path('study.yaml')));"

@@ -8,6 +8,7 @@ import sysconfig
 import pandas as pd
 import pytest
 from commands import GRANUBENCH, ROOT, TO_SCORES, call, run, scores, write_study
+from misbehaving import MODELS, behaving
 
 HEN = {"model": "hen", "params": {"budget": 200}}
 
@@ -87,15 +88,24 @@ def test_slurm_gives_the_local_scores(tmp_path, mini_slurm, route):
         spoil = "until ls results/s/.work/plans/*.json 2>/dev/null; do sleep 0.2; done; echo x >study.yaml"
         quick = "--slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1"
         command = f"timeout 120 sh -c '{spoil}' & granubench run study.yaml --profile slurm {quick}"
-        assert "submitted with SLURM jobid" in call(cluster, mini_slurm, "sh", "-c", command)
+        call(cluster, mini_slurm, "sh", "-c", command)
+        log = next(cluster.glob(".snakemake/log/*")).read_text()
+        assert log.count("submitted with SLURM jobid") == 3, (
+            "compiling, and training with and without kernels"
+        )
     pd.testing.assert_frame_equal(scores(cluster), scores(local))
     assert (cluster / "results" / "s" / "report.html").exists()
 
 
-def test_resources_grow_with_the_data_and_on_retry():
-    from granubench.jobs.resources import memory_mb, minutes, threads
-
-    small, large = ({"rows": rows, "features": 20, "classes": 3} for rows in (100, 500_000))
-    for resource in (memory_mb, minutes):
-        assert resource(small, attempt=1) < resource(large, attempt=1) == resource(large, attempt=2) / 2
-    assert threads(small) == 1 < threads(large)
+def test_slurm_jobs_end_with_a_killed_run(tmp_path, mini_slurm):
+    needs(shutil.which("slurmctld") and os.geteuid() == 0, "SLURM, and root to start it")
+    (tmp_path / "models.py").write_text(MODELS)
+    write_study(tmp_path, behaving("waits"))
+    script = """
+        setsid granubench run study.yaml --profile slurm & run=$!
+        timeout 300 sh -c 'until squeue -h | grep -q .; do sleep 0.2; done'
+        kill -KILL -- -$run
+        timeout 60 sh -c 'while squeue -h | grep -q .; do sleep 0.2; done'
+        squeue -h --states all --format %T
+    """
+    assert "CANCELLED" in call(tmp_path, mini_slurm, "bash", "-ec", script)

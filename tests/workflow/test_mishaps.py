@@ -65,7 +65,7 @@ def test_a_retry_trains_only_the_failed_fits(tmp_path):
     write_study(tmp_path, behaving("well", "raises once"))
     run(tmp_path, *TO_SCORES)
     stored = fit_files(tmp_path)
-    assert "retrain" in run(tmp_path, "--retry-failed", "--dry-run")
+    assert ["train", "1"] in map(str.split, run(tmp_path, "--retry-failed", "--dry-run").splitlines())
     assert fit_files(tmp_path) == stored and collected(tmp_path).failures.will_retry.tolist() == [False]
     snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "2", *TO_SCORES]
     call(tmp_path, *snakemake, "--configfile", "study.yaml", "--config", "retry_failed=true")

@@ -22,7 +22,8 @@ def test_a_study_from_first_run_to_prune(tmp_path):
     write_study(tmp_path, [HEN, {"model": "rbfn", "learner": "pinv"}], ["wine", "own"], own)
     snakemake = [*SNAKEMAKE, "--cores", "2", "--configfile", "study.yaml"]
     output, results = call(tmp_path, *snakemake), tmp_path / "results" / "s"
-    assert "hen+jaya" in output and "results/s/report.html" in output
+    assert "0 of 8 fits\n" in output and "8 of 8 fits done" in output and "\x1b" not in output
+    assert "- On wine, " in output and output.endswith("results/s/report.html\n")
     assert [path.name for path in (tmp_path / "results").iterdir()] == ["s"], "config.yaml was merged in"
     first, files = scores(tmp_path), fit_files(tmp_path)
     assert ",".join(first) == (
@@ -65,8 +66,8 @@ def test_a_study_from_first_run_to_prune(tmp_path):
 
 def test_scores_depend_on_neither_cores_nor_order_nor_blocks(tmp_path):
     methods = [HEN, {"model": "random_forest", "params": {"n_estimators": 3, "max_features": 1}}]
-    one, four = tmp_path / "one", tmp_path / "four"
-    for folder in (one, four):
+    one, many = tmp_path / "one", tmp_path / "many"
+    for folder in (one, many):
         folder.mkdir()
     write_study(one, methods, seeds=1)
     run(one, *TO_SCORES)
@@ -74,11 +75,11 @@ def test_scores_depend_on_neither_cores_nor_order_nor_blocks(tmp_path):
     write_study(one, methods, seeds=2)
     granubench(one, "run", "study.yaml", "--cores", "1", *TO_SCORES)
     assert fit_files(one).items() > first_block.items()
-    write_study(four, methods[::-1], seeds=2)
-    granubench(four, "run", "study.yaml", "--cores", "4", "--set-threads", "train=3", *TO_SCORES)
+    write_study(many, methods[::-1], seeds=2)
+    granubench(many, "run", "study.yaml", "--cores", "16", "--set-threads", "train=3", *TO_SCORES)
     a, b = (
         scores(folder).set_index(["method", "seed", "fold", "metric"]).value.sort_index()
-        for folder in (one, four)
+        for folder in (one, many)
     )
     assert a.equals(b) and a["hen+jaya", 0, 0, "loss"] != a["hen+jaya", 1, 0, "loss"]
 
@@ -138,7 +139,7 @@ def test_signatures_and_series_under_their_protocols(tmp_path):
 def test_the_scheduler_wakes_only_when_a_job_ends(tmp_path):
     write_study(tmp_path, [{"model": ["rbfn", "hen"], "learner": "pinv"}])
     output = granubench(tmp_path, "run", "study.yaml", "--cores", "1", "--verbose", *TO_SCORES)
-    assert 0 < output.count("Resources before job selection") <= output.count("steps (") == 5
+    assert 0 < output.count("Resources before job selection") <= output.count("steps (") == 4
 
 
 def test_a_bad_study_is_refused_before_any_job(tmp_path):
@@ -147,12 +148,12 @@ def test_a_bad_study_is_refused_before_any_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_a_large_plan_is_a_thousand_jobs(tmp_path):
+def test_a_dry_run_of_a_thousand_files_writes_nothing(tmp_path):
     load_iris(as_frame=True).frame.to_csv(tmp_path / "d.csv", index=False)
     own = {f"d{i}": {"path": "d.csv", "target": "target"} for i in range(20)}
     methods = [{"model": "hen", "sweep": {"budget": list(range(100, 125))}}]
     write_study(tmp_path, methods, own, own, protocol={"kind": "cv", "folds": 10}, seeds=10)
-    assert ["train", "1000"] in [line.split() for line in run(tmp_path, "--dry-run").splitlines()]
+    assert 16 <= int(re.search(r"^train +(\d+)", run(tmp_path, "--dry-run"), re.M)[1]) <= 40
     assert not (tmp_path / "results").exists()
 
 

@@ -22,8 +22,9 @@ from granubench.core.errors import UserError
 from granubench.core.files import is_intact
 from granubench.core.fits import Fit, read_fits, write_fits
 from granubench.jobs import internals, publish, stages
+from granubench.jobs.batches import make_batches, write_batches
+from granubench.jobs.progress import Tally
 from granubench.jobs.request import read_request
-from granubench.jobs.train import train
 from granubench.jobs.worker import Worker
 from granubench.store.layout import SCORE_FILES, VERDICT_FILES, Layout
 from granubench.store.lock import holding_results
@@ -43,22 +44,18 @@ def _in_own_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     monkeypatch.delitem(sys.modules, "models", raising=False)
     # Drawing is most of a run's time, and is not what these tests are about.
-    monkeypatch.setattr(publish, "report_files", lambda *_: dict.fromkeys(VERDICT_FILES, b""))
+    monkeypatch.setattr(publish, "files_of", lambda *_, **__: dict.fromkeys(VERDICT_FILES, b""))
     Path("models.py").write_text(MODELS)
     yield
     sys.modules.pop("models", None)
 
 
 def run_jobs(*ways):
-    plan = make_plan(read_design(write_study(Path.cwd(), behaving(*ways)))) | {"retry_failed": False}
-    for stage, kind in ((stages.prepare, "datasets"), (stages.granulate, "folds")):
-        for key in getattr(plan, kind):
-            stage(plan, key)
-    for key in plan.fits:
-        if not LAYOUT.fits(key).exists():
-            train(plan, key, 1)
-    stages.collect(plan, "key")
-    stages.report(plan, "key")
+    plan = make_plan(read_design(write_study(Path.cwd(), behaving(*ways))))
+    write_batches(plan, batches := make_batches(plan))
+    jobs = [(stage, key, batch.items) for stage, own in batches.items() for key, batch in own.items()]
+    for stage, key, items in (*jobs, ("collect", "key", []), ("report", "key", [])):
+        getattr(stages, stage)(stages.Job(plan, key, items, 1, Tally(LAYOUT, stage, key)))
     return plan
 
 
@@ -81,7 +78,7 @@ def test_a_failed_run_replaces_results_only_if_it_adds_to_them_or_loses_nothing(
 
 def test_a_report_that_fails_replaces_nothing(monkeypatch):
     run_jobs("well")
-    monkeypatch.setattr(publish, "report_files", lambda *_: 1 / 0)
+    monkeypatch.setattr(publish, "files_of", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         run_jobs("fine")
     assert reported() == {"well"} and set(collected(Path()).scores.method) == {"fine"}
@@ -159,11 +156,14 @@ def test_damaged_work_files_are_named_and_discarded(capsys):
 
 
 @pytest.mark.parametrize("name", [*SCORE_FILES, *VERDICT_FILES, ".report-files.json"])
-def test_a_missing_output_is_made_again(name):
+def test_a_missing_or_cut_output_is_made_again(name):
     run_jobs("well")
     damage.forget_incomplete_outputs(LAYOUT, "key")
     assert LAYOUT.stamp("report", "key").exists()
-    (LAYOUT.results / name).unlink()
+    if (path := LAYOUT.results / name).name == "scores.csv":
+        path.write_bytes(path.read_bytes()[:-9])
+    else:
+        path.unlink()
     damage.forget_incomplete_outputs(LAYOUT, "key")
     assert not LAYOUT.stamp("report", "key").exists()
 
@@ -221,7 +221,7 @@ def test_lack_of_memory_inside_another_error_is_tried_again():
 
     worker = Worker(fit, lambda: None, 60, quiet=True)
     assert worker.run(0).may_pass
-    worker.stop()
+    worker.close()
 
 
 @pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])

@@ -1,5 +1,5 @@
-# Download a catalogue dataset into data/. Compute nodes may have no network, so this runs locally.
 rule fetch:
+    """Download a dataset into data/. Compute nodes may have no network, so this runs locally."""
     output:
         str(layout.stamp("fetch", "{key}")),
     log:
@@ -9,47 +9,48 @@ rule fetch:
     conda:
         "../../environment.yml"
     params:
-        job=study.command("fetch"),
+        job=jobs.command("fetch"),
     shell:
-        "exec {params.job:q} {wildcards.key:q} >{log:q}"
+        "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
 
 
 rule prepare:
-    """Read a table, or compute the features of signatures."""
+    """Read tables, or compute the features of signatures."""
     input:
-        ancient(study.prepare_inputs),
+        ancient(jobs.inputs("prepare")),
     output:
-        str(layout.dataset("{key}")),
-        str(layout.facts("{key}")),
+        str(layout.stamp("prepare", "{key}")),
     log:
         str(layout.log("prepare", "{key}")),
+    localrule: jobs.is_light("prepare")
     conda:
         "../../environment.yml"
     threads: 1
     resources:
-        mem_mb=study.memory,
-        runtime=study.runtime,
+        mem_mb=jobs.memory("prepare"),
+        runtime=jobs.runtime("prepare"),
     params:
-        job=study.command("prepare"),
+        job=jobs.command("prepare"),
     shell:
-        "exec {params.job:q} {wildcards.key:q} >{log:q} 2>&1"
+        "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
 
 
 rule granulate:
     """Split the rows, and granulate each training fold once for all learners."""
     input:
-        ancient(study.granulate_inputs),
+        ancient(jobs.inputs("granulate")),
     output:
-        str(layout.folds("{key}")),
+        str(layout.stamp("granulate", "{key}")),
     log:
         str(layout.log("granulate", "{key}")),
+    localrule: jobs.is_light("granulate")
     conda:
         "../../environment.yml"
     threads: 1
     resources:
-        mem_mb=study.memory,
-        runtime=study.runtime,
+        mem_mb=jobs.memory("granulate"),
+        runtime=jobs.runtime("granulate"),
     params:
-        job=study.command("granulate"),
+        job=jobs.command("granulate"),
     shell:
-        "exec {params.job:q} {wildcards.key:q} >{log:q} 2>&1"
+        "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"

@@ -3,23 +3,24 @@
 rule collect:
     """Score the stored predictions."""
     input:
-        study.collect_inputs,
+        jobs.collect_inputs,
     output:
-        str(layout.stamp("collect", study.scores_key)),
+        str(layout.stamp("collect", jobs.scores_key)),
         [report(str(layout.staged / name), category="Scores") for name in SCORE_FILES],
     log:
         str(layout.log("collect", "last")),
+    localrule: jobs.is_light("collect")
     conda:
         "../../environment.yml"
     threads: 1
     resources:
-        mem_mb=study.report_memory,
-        runtime=study.report_runtime,
+        mem_mb=jobs.report_memory,
+        runtime=jobs.report_runtime,
     params:
-        job=study.command("collect"),
-        key=study.scores_key,
+        job=jobs.command("collect"),
+        key=jobs.scores_key,
     shell:
-        "exec {params.job:q} {params.key} >{log:q} 2>&1"
+        "exec {params.job:q} {params.key} {threads} >{log:q} 2>&1"
 
 
 rule report:
@@ -27,24 +28,25 @@ rule report:
     input:
         rules.collect.output,
     output:
-        str(layout.stamp("report", study.report_key)),
+        str(layout.stamp("report", jobs.report_key)),
         [
             report(str(layout.staged / name), category="Verdicts")
             for name in VERDICT_FILES
         ],
     log:
         str(layout.log("report", "last")),
+    localrule: jobs.is_light("report")
     conda:
         "../../environment.yml"
-    threads: 1
+    threads: jobs.report_threads
     resources:
-        mem_mb=study.report_memory,
-        runtime=study.report_runtime,
+        mem_mb=jobs.report_memory,
+        runtime=jobs.report_runtime,
     params:
-        job=study.command("report"),
-        key=study.report_key,
+        job=jobs.command("report"),
+        key=jobs.report_key,
     shell:
-        "exec {params.job:q} {params.key} >{log:q} 2>&1"
+        "exec {params.job:q} {params.key} {threads} >{log:q} 2>&1"
 
 
 # Make the exit status say whether any fit failed.
@@ -52,7 +54,7 @@ rule status:
     input:
         rules.report.output,
     output:
-        str(layout.stamp("status", study.report_key)),
+        str(layout.stamp("status", jobs.report_key)),
     log:
         str(layout.log("status", "last")),
     retries: 0
@@ -60,10 +62,10 @@ rule status:
     conda:
         "../../environment.yml"
     params:
-        job=study.command("status"),
-        key=study.report_key,
+        job=jobs.command("status"),
+        key=jobs.report_key,
     shell:
-        "exec {params.job:q} {params.key} >{log:q} 2>&1"
+        "exec {params.job:q} {params.key} {threads} >{log:q} 2>&1"
 
 
 # Redraw the tables, figures and report from stored results, with no data and no training.
@@ -73,7 +75,8 @@ rule figures:
     localrule: True
     conda:
         "../../environment.yml"
+    threads: jobs.report_threads
     params:
-        job=study.command("redraw"),
+        job=jobs.command("redraw"),
     shell:
-        "exec {params.job:q} '' >{log:q}"
+        "exec {params.job:q} '' {threads} >{log:q}"

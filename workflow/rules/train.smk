@@ -4,7 +4,7 @@ rule compile:
         str(layout.stamp("compile", "{key}")),
     log:
         str(layout.log("compile", "{key}")),
-    priority: 1
+    priority: 1_000_000
     conda:
         "../../environment.yml"
     threads: 1
@@ -12,46 +12,27 @@ rule compile:
         mem_mb=1500,
         runtime=15,
     params:
-        job=study.command("compile_kernels"),
-    shell:
-        "exec {params.job:q} {wildcards.key:q} >{log:q} 2>&1"
-
-
-rule train:
-    """Train one method on one dataset, for a block of seeds with all their folds."""
-    input:
-        ancient(study.train_inputs),
-    output:
-        str(layout.fits("{key}")),
-    log:
-        str(layout.log("train", "{key}")),
-    conda:
-        "../../environment.yml"
-    threads: study.threads
-    resources:
-        mem_mb=study.memory,
-        runtime=study.runtime,
-    params:
-        job=study.command("train"),
+        job=jobs.command("compile"),
     shell:
         "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"
 
 
-# Train what is damaged or failed in a stored file. The file is no output, or Snakemake would delete its good fits.
-rule retrain:
+rule train:
+    """Train a batch of fits, and store them by dataset and method."""
     input:
-        ancient(study.training_needs),
+        ancient(jobs.inputs("train")),
     output:
-        touch(str(layout.stamp("retrain", "{key}/{version,[0-9]+}"))),
+        str(layout.stamp("train", "{key}")),
     log:
-        str(layout.log("retrain", "{key}/{version}")),
+        str(layout.log("train", "{key}")),
+    priority: jobs.priority
     conda:
         "../../environment.yml"
-    threads: study.threads
+    threads: jobs.threads
     resources:
-        mem_mb=study.memory,
-        runtime=study.runtime,
+        mem_mb=jobs.memory("train"),
+        runtime=jobs.runtime("train"),
     params:
-        job=study.command("train"),
+        job=jobs.command("train"),
     shell:
         "exec {params.job:q} {wildcards.key:q} {threads} >{log:q} 2>&1"

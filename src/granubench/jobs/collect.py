@@ -11,11 +11,11 @@ from typing import Any
 from granubench.core.dataset import Dataset
 from granubench.core.files import atomic, read_json, write_json
 from granubench.core.fits import Fit, read_fits
+from granubench.jobs.batches import read_batches
 from granubench.jobs.provenance import environment
 from granubench.metrics.contract import METRICS
 from granubench.protocols.contract import PROTOCOLS
 from granubench.results import FAILURE_COLUMNS, FORMAT_VERSION, SCORE_COLUMNS
-from granubench.store.layout import Layout
 from granubench.study.records import ExperimentDesign, Plan
 from granubench.tasks.contract import TASKS
 from granubench.training.folds import read_folds
@@ -112,28 +112,33 @@ def _why_unavailable(plan: Plan, experiment: ExperimentDesign, dataset: str) -> 
     """Why a dataset could not be fetched, read or split."""
     layout, key = plan.layout, experiment.datasets[dataset]
     if not layout.facts(key).exists():
-        return _why_unread(layout, dataset, key)
+        return _why_unread(plan, dataset, key)
     for jobs in experiment.fits[dataset].values():
         for job in jobs:
             folds = plan.fits[job].folds
             if layout.fits(job).exists():
                 continue
             if not layout.dataset(key).exists():
-                return _why_unread(layout, dataset, key)
+                return _why_unread(plan, dataset, key)
             if not layout.folds(folds).exists():
-                return _cause(layout, "granulate", folds)
+                return _cause(plan, "granulate", folds)
     return None
 
 
-def _why_unread(layout: Layout, dataset: str, key: str) -> str:
-    stage = ("fetch", dataset) if layout.error("fetch", dataset).exists() else ("prepare", key)
-    return _cause(layout, *stage)
+def _why_unread(plan: Plan, dataset: str, key: str) -> str:
+    stage = ("fetch", dataset) if plan.layout.error("fetch", dataset).exists() else ("prepare", key)
+    return _cause(plan, *stage)
 
 
-def _cause(layout: Layout, stage: str, key: str) -> str:
-    note = layout.error(stage, key)
-    if note.exists():
+def _cause(plan: Plan, stage: str, item: str) -> str:
+    """The item's own note, or else that of its job."""
+    layout, key = plan.layout, item
+    if not layout.error(stage, item).exists():
+        key = next((key for key, batch in read_batches(plan)[stage].items() if item in batch.items), item)
+    if (note := layout.error(stage, key)).exists():
         return note.read_text(encoding="utf-8", errors="replace")
+    if not layout.log(stage, key).exists():
+        return f"the {stage} job did not start; see {layout.work / 'logs'}"
     return f"the {stage} job did not finish: it was killed, or could not write; see {layout.log(stage, key)}"
 
 
@@ -143,9 +148,7 @@ def _fits_of(plan: Plan, job: str) -> list[Fit]:
         return read_fits(layout.fits(job))
     key = plan.fits[job].folds
     folds = plan.folds[key]
-    dataset, cause = _load_dataset(layout.dataset(folds.dataset)), _cause(layout, "train", job)
-    if not layout.log("train", job).exists():
-        cause = f"the training job did not start; see {layout.work / 'logs'}"
+    dataset, cause = _load_dataset(layout.dataset(folds.dataset)), _cause(plan, "train", job)
     reached = {(fit.seed, fit.fold, fit.unit): fit for fit in _pending(layout.pending(job))}
     return [
         reached.get((split.seed, split.fold, split.unit))

@@ -1,9 +1,12 @@
 """Every use of Snakemake that its documentation does not promise. Each survives a change of name."""
 
 import argparse
+import io
 import logging
+import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import redirect_stderr, suppress
 from typing import Any, NamedTuple
 
 from granubench.study.study_file import BUNDLED
@@ -57,7 +60,48 @@ def lift_default_rate_limit(workflow: Any) -> None:
             workflow.scheduler.job_rate_limiter = None
 
 
-def quieten_log() -> None:
-    """Of Snakemake's lines for each job, keep the count of steps done. The summary says why any failed."""
-    noise = ("Select jobs", "Execute ", "Finished jobid", "RuleException:\nCalledProcessError")
-    logging.getLogger("snakemake.logging").addFilter(lambda record: not str(record.msg).startswith(noise))
+def local_cores(workflow: Any) -> int | None:
+    """The cores that jobs share, or None if jobs go to a cluster."""
+    with suppress(*_CHANGED):
+        if workflow.resource_settings.nodes is not None:
+            from snakemake.cli import parse_args
+
+            with redirect_stderr(io.StringIO()):  # It names the profiles once more.
+                if parse_args(None)[1].executor not in (None, "local", "dryrun", "touch"):
+                    return None
+        return workflow.resource_settings.cores or 1
+    return os.cpu_count() or 1
+
+
+def slurm_job_name(workflow: Any) -> str | None:
+    """The name that SLURM's plugin gives to all jobs of this run, and to no other."""
+    with suppress(*_CHANGED):
+        executor = workflow.scheduler._executor
+        if type(executor).__module__ == "snakemake_executor_plugin_slurm":
+            return str(executor.run_uuid)
+    return None
+
+
+def quieten_log(is_running: Callable[[], bool], is_dry_run: bool) -> None:
+    """The run shows its own progress, and says why it failed. Snakemake's log file still has every line."""
+    noise = (
+        "Building DAG",
+        "Using shell",
+        "Provided ",
+        "Rules claiming",
+        "Conda environments",
+        "SLURM run ID",
+    )
+    failed = ("RuleException:\nCalledProcessError", "Exiting because", "WorkflowError:\nAt least one job")
+    logger = logging.getLogger("snakemake.logging")
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        text = str(record.msg)
+        if is_running():
+            return record.levelno > logging.INFO and not text.startswith(failed)
+        return not text.startswith(noise) and (is_dry_run or not text.startswith("Job stats"))
+
+    if not logger.isEnabledFor(logging.DEBUG):
+        for handler in logger.handlers:
+            if not isinstance(handler, logging.FileHandler):
+                handler.addFilter(is_shown)

@@ -1,5 +1,7 @@
 """`granubench check`: how the data were read and what a run would cost, before anything is trained."""
 
+import signal
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -12,17 +14,50 @@ from granubench.core.errors import UserError
 from granubench.core.split import Split
 from granubench.datasets.overlap import related
 from granubench.jobs import resources
+from granubench.jobs.display import duration
+from granubench.jobs.preload import import_method, load_kernels
 from granubench.jobs.train import load_code
 from granubench.jobs.worker import Failure, Worker
 from granubench.models.method import Method
 from granubench.stats.power import too_small
 from granubench.study import sources
 from granubench.study.records import ExperimentDesign, Plan
+from granubench.tasks.contract import TASKS
 from granubench.training.cost import fit_seconds
 
-JOB_START_SECONDS, TRIAL_TIME_LIMIT = 1.5, 60
+# A run's imports and its report, and the scoring and storing of each fit.
+RUN_SECONDS, SECONDS_AROUND_A_FIT, TRIAL_TIME_LIMIT = 8, 0.005, 60
+# Kernels that take more CPU time than this to load are being compiled.
+LOADING_SECONDS = 3
 # Trials run on at most this many of an experiment's datasets; the others count as the nearest in size.
 TRIED_DATASETS = 4
+
+
+class _Kernels:
+    """Loads those that are compiled already. A preview is not worth waiting for the compiler."""
+
+    are_missing = False
+
+    def __init__(self) -> None:
+        self.loaded = {""}
+
+    def load(self, warm: str) -> bool:
+        if warm not in self.loaded and not self.are_missing:
+            import granubench.core.compiled  # noqa: F401  (Numba's import is no part of loading.)
+
+            with closing(Worker(self._load_in_time, lambda: None, TRIAL_TIME_LIMIT, quiet=True)) as worker:
+                failure = worker.run(warm)
+            self.are_missing = bool(failure) and f"signal {signal.SIGPROF.value}," in failure.cause
+            if not failure:
+                load_kernels(warm)
+            if not self.are_missing:  # Any other failure is for the trial to report.
+                self.loaded.add(warm)
+        return warm in self.loaded
+
+    @staticmethod
+    def _load_in_time(warm: str) -> None:
+        signal.setitimer(signal.ITIMER_PROF, LOADING_SECONDS)
+        load_kernels(warm)
 
 
 def preview(plan: Plan, console: Console) -> bool:
@@ -37,14 +72,20 @@ def preview(plan: Plan, console: Console) -> bool:
             console.print(f"  cannot be used: {error}")
     problems = len(plan.datasets) - len(datasets)
     seconds: dict[str, float] = {}
+    kernels = _Kernels()
     for name, experiment in plan.experiments.items():
-        problems += _preview_experiment(plan, name, experiment, datasets, seconds, console)
+        problems += _preview_experiment(plan, name, experiment, datasets, seconds, kernels, console)
     to_do = [key for key in plan.fits if not plan.layout.fits(key).exists()]
-    starts = len(to_do) + len({plan.fits[key].folds for key in to_do})
-    total = sum(seconds.get(key, 0) for key in to_do) + JOB_START_SECONDS * starts
+    total = sum(seconds.get(key, 0) for key in to_do) + RUN_SECONDS * bool(to_do)
+    left, planned = (sum(resources.n_fits(plan, key) for key in keys) for keys in (to_do, plan.fits))
     memory = max(resources.memory_mb(source.shape, attempt=1) for source in plan.datasets.values())
-    console.print(f"\n{len(to_do)} of {len(plan.fits)} training jobs are still to run.", style="bold")
-    console.print(f"Rough estimate: {_duration(total)} of CPU time, shared among the cores that you give it.")
+    console.print(f"\n{left:,} of {planned:,} fits are still to be trained.", style="bold")
+    console.print(f"Rough estimate: {duration(total)} of CPU time, shared among the cores that you give it.")
+    if kernels.are_missing:
+        console.print(
+            "Methods marked * were not tried, and are estimated from their settings: their kernels are not "
+            "compiled yet. The first run on this machine does that, in up to a minute."
+        )
     console.print(f"Memory: up to {memory / 1024:.1f} GB for each core.")
     return not problems
 
@@ -74,6 +115,7 @@ def _preview_experiment(
     experiment: ExperimentDesign,
     datasets: dict[str, Dataset],
     seconds: dict[str, float],
+    kernels: _Kernels,
     console: Console,
 ) -> int:
     """Adds each job's estimate to `seconds`, and returns the number of problems."""
@@ -96,7 +138,11 @@ def _preview_experiment(
     fits_each = experiment.seeds * sum(map(len, splits.values()))
     table = Table("method", Column("fits", justify="right"), Column("CPU time", justify="right"), box=None)
     for method_name, method in experiment.methods.items():
-        estimates = _trials(method, {d: (data[d], splits[d][0]) for d in sorted(tried)})
+        with suppress(Exception):  # Once, and not in each worker.
+            import_method(plan, next(iter(experiment.fits.values()))[method_name][0])
+        estimates: dict[str, Any] = {d: resources.fit_seconds(method, data[d].shape) for d in splits}
+        if is_tried := kernels.load(method.training.warm):
+            estimates = _trials(experiment, method, {d: (data[d], splits[d][0]) for d in sorted(tried)})
         problems += [
             f"{method_name} on {d}: {e.cause}" for d, e in estimates.items() if isinstance(e, Failure)
         ]
@@ -106,9 +152,11 @@ def _preview_experiment(
             nearest = min(known, key=lambda d: abs(by_size.index(d) - by_size.index(dataset)))
             for job in experiment.fits[dataset][method_name]:
                 n_fits = len(plan.folds[plan.fits[job].folds].seeds) * len(splits[dataset])
-                seconds[job] = n_fits * estimates[nearest]
+                seconds[job] = n_fits * (estimates[nearest] + SECONDS_AROUND_A_FIT)
                 total += seconds[job]
-        table.add_row(method_name, f"{fits_each:,}", _duration(total) if known else "unknown")
+        table.add_row(
+            method_name + " *" * (not is_tried), f"{fits_each:,}", duration(total) if known else "unknown"
+        )
     console.print(table)
     console.print(f"  {fits_each * len(experiment.methods):,} fits, compared by {experiment.metric}.")
     about = {name: sources.facts(one, plan.datasets[experiment.datasets[name]]) for name, one in data.items()}
@@ -121,24 +169,22 @@ def _preview_experiment(
     return len(problems)
 
 
-def _trials(method: Method, cases: dict[str, tuple[Dataset, Split]]) -> dict[str, Any]:
+def _trials(
+    experiment: ExperimentDesign, method: Method, cases: dict[str, tuple[Dataset, Split]]
+) -> dict[str, Any]:
     """Each case's seconds a fit, or its failure. A worker runs them, as it would in a study."""
     listed = list(cases.values())
     if not listed:
         return {}
 
+    fit = partial(TASKS[experiment.task].fitter.fit, protocol=experiment.protocol)
+
     def trial(index: int) -> float:
         with threadpool_limits(1):
-            return fit_seconds(method, *listed[index])
+            return fit_seconds(fit, method, *listed[index])
 
     worker = Worker(trial, partial(load_code, method, listed[0][0]), TRIAL_TIME_LIMIT, quiet=True)
     try:
         return {name: worker.run(index) for index, name in enumerate(cases)}
     finally:
-        worker.stop()
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{seconds:.0f} s" if seconds >= 1 else "< 1 s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+        worker.close()

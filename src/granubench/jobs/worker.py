@@ -1,5 +1,8 @@
 """Run fits in a process of their own, so that a crash or a hang costs one fit and not the job."""
 
+# The libraries for this fall short. loky has no time limit for a task, and one crash fails all pending tasks.
+# Pebble handles both, but by polling, and its busy workers go on when their parent is killed.
+
 import io
 import multiprocessing
 import os
@@ -21,6 +24,7 @@ _CRASH_SIGNALS = {signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, 
 _NO_MEMORY = re.compile(r"MemoryError|bad_alloc|out of memory|can't (allocate|start new thread)", re.I)
 # A fork in one thread must not copy another's half-made pipe, or that worker's death would go unseen.
 _STARTING = threading.Lock()
+_LONGEST_WAIT = 2**31 // 1000  # Seconds, or 24 days: the most that the system's poll takes.
 
 
 @dataclass(frozen=True)
@@ -30,35 +34,35 @@ class Failure:
 
 
 class Worker:
-    """A forked process that calls `task(index)` on request. It is replaced when it dies."""
+    """A forked process that calls `task(request)`. It is replaced when it dies."""
 
     def __init__(
-        self, task: Callable[[int], Any], set_up: Callable[[], None], time_limit: float, quiet: bool = False
+        self, task: Callable[[Any], Any], set_up: Callable[[], None], time_limit: float, quiet: bool = False
     ) -> None:
         self.task, self.set_up, self.time_limit, self.quiet = task, set_up, time_limit, quiet
         self.process: Any = None
 
-    def run(self, index: int) -> Any:
+    def run(self, request: Any) -> Any:
         """The task's result, or a `Failure`."""
         try:
             if self.process is None:
                 self._start()
                 # Imports and compilation are not the fit's time.
                 if failure := self.connection.recv():
-                    self.stop()
+                    self.close()
                     return failure
-            self.connection.send(index)
-            if self.connection.poll(self.time_limit):
+            self.connection.send(request)
+            if self.connection.poll(min(self.time_limit, _LONGEST_WAIT)):
                 return self.connection.recv()
-            self.stop()
+            self.close()
             return Failure(f"the fit passed its time limit of {self.time_limit:g} s", may_pass=True)
         except (EOFError, ConnectionError):
             self.process.join(5)
             code = self.process.exitcode
-            self.stop()
+            self.close()
             return _death(code)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         if self.process is not None:
             self.process.kill()
             self.process.join()

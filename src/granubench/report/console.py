@@ -1,6 +1,8 @@
 """What a run prints when it ends."""
 
+import html
 import io
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +19,7 @@ from granubench.stats.experiment import Experiment, experiments_of
 from granubench.stats.summaries import summarise
 
 _WIDEST_METHOD, _WIDEST_DATASET = 28, 18
-_MOST_FAILURES = 8
+_MOST_FAILURES, _MOST_DATASETS = 8, 6
 
 
 def plain_console() -> Console:
@@ -28,9 +30,10 @@ def plain_console() -> Console:
 
 
 def print_summary(folder: Path) -> None:
-    """Print each experiment's mean scores, the failures, and where the results are."""
+    """Print each experiment's mean scores, the failures, the verdicts, and where the results are."""
     results, console = Results(folder), plain_console()
-    for experiment in experiments_of(results):
+    experiments = list(experiments_of(results))
+    for experiment in experiments:
         caveat = f" ({experiment.caveat})" if experiment.caveat else ""
         console.print(one_line(f"{experiment.name}: mean {experiment.measure.heading}{caveat}"), style="bold")
         for table in _score_tables(experiment, console.width):
@@ -44,9 +47,24 @@ def print_summary(folder: Path) -> None:
         console.print(f"Failed fits, marked ! above: {len(failures)}", style="bold red")
         for (name, dataset, method), causes in list(groups)[:_MOST_FAILURES]:
             console.print(one_line(f"{name}, {dataset}, {method} ({len(causes)}): {causes.iloc[0][:300]}"))
-        console.print(f"All are in {results.folder / 'failures.csv'}", soft_wrap=True)
-    console.print(f"Results: {results.folder}", soft_wrap=True)
-    console.print(f"Verdicts, tables and figures: {results.folder / 'report.html'}", soft_wrap=True)
+        console.print(f"All are in {results.folder / 'failures.csv'}\n", soft_wrap=True)
+    written = (results.folder / "tables" / "verdicts.md").read_text(encoding="utf-8")
+    for experiment, block in zip(experiments, re.split("^### ", written, flags=re.M)[1:], strict=False):
+        console.print(one_line(f"{experiment.name}: verdicts"), style="bold")
+        for sentence in _sentences(experiment, block):
+            console.print(f"- {sentence}", soft_wrap=not console.is_terminal)
+        console.print()
+    console.print(f"Report, with tables and figures: {results.folder / 'report.html'}", soft_wrap=True)
+
+
+def _sentences(experiment: Experiment, markdown: str) -> list[str]:
+    """The report's own words. Those on each of many datasets would push the general ones off the screen."""
+    items = re.findall("^- (.*)", markdown, flags=re.M)
+    sentences = [html.unescape(re.sub(r"\\(.)", r"\1", item)) for item in items]
+    if len(experiment.datasets) <= _MOST_DATASETS:
+        return sentences
+    openings = tuple(f"On {one_line(name)}{end}" for name in experiment.datasets for end in (",", " ("))
+    return [sentence for sentence in sentences if not sentence.startswith(openings)]
 
 
 def _score_tables(experiment: Experiment, width: int) -> Iterator[Table]:

@@ -36,6 +36,15 @@ class Layout:
     def plan(self, digest: str) -> Path:
         return self.work / "plans" / f"{digest}.json"
 
+    def batches(self, digest: str) -> Path:
+        """How the latest run of a plan shares its work among jobs."""
+        return self.work / "batches" / f"{digest}.json"
+
+    @property
+    def progress(self) -> Path:
+        """Each running job keeps a file here, which the run's display reads."""
+        return self.work / "progress"
+
     def dataset(self, key: str) -> Path:
         return self.work / "datasets" / f"{key}.npz"
 
@@ -56,10 +65,11 @@ class Layout:
         return self.work / "stamps" / stage / key
 
     def forget(self, *stages: str) -> None:
-        """Have these stages run again. Their files have fixed names, so one stamp at most may stand."""
+        """Have these stages run again. The folder stays, as a job may be about to write in it."""
         for stage in stages:
-            for stamp in self.stamp(stage, "any").parent.glob("*"):
-                stamp.unlink(missing_ok=True)
+            for stamp in self.stamp(stage, "any").parent.rglob("*"):
+                if stamp.is_file():
+                    stamp.unlink(missing_ok=True)
 
     def log(self, stage: str, key: str) -> Path:
         return self.work / "logs" / stage / f"{key}.log"

@@ -19,8 +19,8 @@ from granubench.study.records import Design, ExperimentDesign, FitsJob, FoldsJob
 from granubench.study.settings import full_settings
 from granubench.study.sources import loading_code
 
-# Starting a job costs as much as many small fits, so one job trains this many seeds.
-SEEDS_PER_JOB = 5
+# One file holds this many seeds, and is the least that a job trains.
+SEEDS_PER_FILE = 5
 
 
 def make_plan(design: Design, only: Collection[str] = ()) -> Plan:
@@ -83,7 +83,7 @@ class _Planner:
                 listed[dataset][name] = list(own[dataset])
                 jobs |= own[dataset]
         settings = {
-            name: full_settings(method, kind, self.folder, self.design.layout)
+            name: full_settings(method, kind, self.folder)
             for name, method in experiment.methods.items()
         }
         return experiment.replace(fits=listed, settings=settings), jobs
@@ -128,7 +128,7 @@ def _seed_blocks(folder: Path, n_seeds: int) -> list[tuple[int, int]]:
     finished = dict(sorted((int(match[1]), int(match[2])) for match in matches if match))
     blocks, first = [], 0
     while first < n_seeds:
-        stop = min(n_seeds, first + SEEDS_PER_JOB, *(start for start in finished if start > first))
+        stop = min(n_seeds, first + SEEDS_PER_FILE, *(start for start in finished if start > first))
         blocks.append((first, finished.get(first, stop - 1)))
         first = blocks[-1][1] + 1
     return blocks

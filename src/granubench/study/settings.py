@@ -3,8 +3,11 @@
 import inspect
 import math
 import pkgutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_cache_path
 
 from granubench.core import own_code
 from granubench.core.files import read_json, write_json
@@ -12,11 +15,10 @@ from granubench.core.hashing import digest
 from granubench.models.description import describe
 from granubench.models.method import INNER_FOLDS, SETTING, Method
 from granubench.optimizers.contract import optimizer_of
-from granubench.store.layout import Layout
 from granubench.study.code_digest import code_of, version
 
 
-def full_settings(method: Method, task: str, folder: Path, layout: Layout) -> dict[str, Any]:
+def full_settings(method: Method, task: str, folder: Path) -> dict[str, Any]:
     """Plain JSON: `estimator`, the `params` that were not tuned, and `about`, a `Description`.
 
     Where they apply: `optimizer`, `searches` and `optimizer_settings`; `tuning`, with each parameter's axis
@@ -30,7 +32,7 @@ def full_settings(method: Method, task: str, folder: Path, layout: Layout) -> di
     # A tuned preset fills in other parameters, which are then not fixed either.
     varying = {*tuned, *(key for other in others for key in first if other.get(key) != first[key])}
     estimator = family.estimators[task]
-    params = (_class_defaults(estimator, layout) if family.wraps_class else {}) | first
+    params = (_class_defaults(estimator) if family.wraps_class else {}) | first
     record: dict[str, Any] = {
         "estimator": estimator,
         "params": {
@@ -62,16 +64,15 @@ def _defaults(factory: Any) -> dict[str, Any]:
     return {one.name: _plain(one.default) for one in parameters if one.default is not one.empty}
 
 
-def _class_defaults(class_path: str, layout: Layout) -> dict[str, Any]:
+def _class_defaults(class_path: str) -> dict[str, Any]:
     """Importing scikit-learn would slow every start of a study, so each of its classes is asked once."""
     if not class_path.startswith("sklearn."):
         return _defaults(own_code.resolve(class_path))
-    path = layout.work / "defaults" / f"{digest(class_path, version('scikit-learn'))}.json"
-    if path.exists():
+    path = user_cache_path("granubench") / "defaults" / f"{digest(class_path, version('scikit-learn'))}.json"
+    with suppress(OSError, ValueError):
         return read_json(path)
     defaults = _defaults(pkgutil.resolve_name(class_path))
-    # Checking a study makes no results folder.
-    if layout.work.exists():
+    with suppress(OSError):
         write_json(path, defaults)
     return defaults
 

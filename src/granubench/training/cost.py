@@ -1,22 +1,22 @@
 """A rough estimate of a fit's CPU time, from tiny trial fits."""
 
-import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from granubench.core.dataset import Dataset
+from granubench.core.fits import Fit
 from granubench.core.split import Split
 from granubench.models.axis import combinations
 from granubench.models.method import INNER_FOLDS, Method
-from granubench.training.predictor import train
 
 TRIAL_ROWS = (150, 450)
 TRIAL_BUDGET = 1500
 
 
-def fit_seconds(method: Method, dataset: Dataset, split: Split) -> float:
-    """One untuned fit is timed at two small sizes, and scaled to the real rows, budget and grid."""
+def fit_seconds(fit: Callable[..., Fit], method: Method, dataset: Dataset, split: Split) -> float:
+    """The task's `fit` is timed untuned at two small sizes, and scaled to the real rows, budget and grid."""
     n_rows = len(split.train)
     axes = method.grid(dataset.task)
     size = min(n_rows, TRIAL_ROWS[0]), len(dataset.features)
@@ -32,7 +32,8 @@ def fit_seconds(method: Method, dataset: Dataset, split: Split) -> float:
     sizes = [min(size, n_rows) for size in TRIAL_ROWS]
     # The first fit pays for imports, so the small one is run twice.
     _, small, large = (
-        _timed(trial, dataset, replace(split, train=np.sort(order[:n]))) for n in (sizes[0], *sizes)
+        _timed(fit, trial, dataset, replace(split, train=np.sort(order[:n]), test=split.test[:n]))
+        for n in (sizes[0], *sizes)
     )
     ignores_rows = not any(family.parts[name].reads_rows for name in training.searches)
 
@@ -49,7 +50,5 @@ def fit_seconds(method: Method, dataset: Dataset, split: Split) -> float:
     return at(n_rows) + inner_fits * at(inner_rows * (1 - 1 / INNER_FOLDS))
 
 
-def _timed(method: Method, dataset: Dataset, split: Split) -> float:
-    start = time.process_time()
-    train(method, dataset, split)
-    return time.process_time() - start
+def _timed(fit: Callable[..., Fit], method: Method, dataset: Dataset, split: Split) -> float:
+    return fit(method, dataset, split).info["cpu_seconds"]

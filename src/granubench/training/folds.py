@@ -13,11 +13,15 @@ from granubench.core.split import Split
 from granubench.models.method import Method
 from granubench.training.encoding import Encoder
 
+_warmed_up: set[str | None] = set()
+
 
 def granulate(method: Method, dataset: Dataset, splits: list[Split]) -> None:
     """Give each split the granules of its training rows."""
-    # The first call's time includes imports, so it is not the one that counts.
-    for split in [splits[0], *splits]:
+    # The time of a process's first call includes imports, so it is not the one that counts.
+    is_first = method.model not in _warmed_up
+    _warmed_up.add(method.model)
+    for split in splits[:is_first] + splits:
         # Rows that cannot be granulated fail again in the fit, which records why.
         with suppress(ValueError):
             _granulate(method, dataset, split)

@@ -8,7 +8,7 @@ from typing import Any
 
 from granubench.core.files import is_intact, read_json, write_json
 from granubench.core.hashing import digest, sha256
-from granubench.store.layout import SCORE_FILES, Layout
+from granubench.store.layout import SCORE_FILES, VERDICT_FILES, Layout
 from granubench.store.outputs import is_complete
 from granubench.study.records import Plan
 
@@ -81,8 +81,20 @@ def forget_incomplete_outputs(layout: Layout, scores_key: str) -> None:
         for name, expected in zip(SCORE_FILES, [*stamp.read_bytes().split(), b"", b"", b""], strict=False):
             if sha256(layout.staged / name).encode() != expected:
                 _discard(layout.staged / name)
-    if not is_complete(layout.results, also=SCORE_FILES):
+    cut = [name for name in (*SCORE_FILES, *VERDICT_FILES) if _is_cut_short(layout, name)]
+    if cut or not is_complete(layout.results, also=SCORE_FILES):
         layout.forget("report", "status")
+
+
+def _is_cut_short(layout: Layout, name: str) -> bool:
+    """Whether a result is the mere start of its staged copy. Any other change may be the user's own."""
+    kept, staged = layout.results / name, layout.staged / name
+    try:
+        return kept.stat().st_size < staged.stat().st_size and staged.read_bytes().startswith(
+            kept.read_bytes()
+        )
+    except OSError:
+        return False
 
 
 def _has_failure(path: Path) -> bool:

@@ -1,0 +1,29 @@
+"""`python -I -S client.py STAGE PLAN KEY THREADS` is the command of every rule.
+
+It hands the job to the run's server, which has the libraries loaded. With no server, as on a cluster's node,
+it becomes the job itself. It imports nothing of granubench, so that it starts in milliseconds.
+"""
+
+import os
+import signal
+import socket
+import sys
+
+SERVER_VARIABLE = "GRANUBENCH_SERVER"
+
+
+def main(*arguments: str) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with socket.socket(socket.AF_UNIX) as server:
+        try:
+            server.connect(os.environ[SERVER_VARIABLE])
+        except (KeyError, OSError):
+            # -P keeps a user's `random.py` in the working folder from standing in for the real one.
+            os.execv(sys.executable, [sys.executable, "-P", "-m", "granubench.jobs", *arguments])
+        socket.send_fds(server, [os.fsencode("\0".join(arguments))], [1, 2])
+        # A job that is killed sends no status.
+        return int(server.recv(1) or 1)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,149 @@
+"""What a run shows while it works: one bar in a terminal, and otherwise a plain line now and then."""
+
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from granubench.jobs import resources
+from granubench.jobs.batches import Batches
+from granubench.jobs.progress import Standing, read_standings
+from granubench.markup.text import one_line
+from granubench.study.records import Plan
+
+_DOING = {
+    "fetch": "downloading",
+    "prepare": "reading data",
+    "granulate": "splitting and granulating",
+    "compile": "compiling kernels, once for this machine",
+    "collect": "scoring",
+    "report": "writing the report",
+    "redraw": "writing the report",
+}
+# The gap between plain lines grows from the first to the second, as a tenth of the time so far.
+_SECONDS_BETWEEN_LINES = (10, 600)
+
+
+class Progress:
+    """Fits done, what is running and the time left, from what the jobs tell."""
+
+    def __init__(self, plan: Plan, batches: Batches) -> None:
+        self.fits = {key: (0, resources.n_fits(plan, key)) for key in plan.fits}
+        self.costs = {key: 0.0 for batch in batches["train"].values() for key in batch.items}
+        for key, (_, total) in self.fits.items():
+            if key in self.costs:
+                self.costs[key] = resources.training_seconds(plan, key)
+            else:
+                self.fits[key] = (total, total)
+        self.names = {
+            key: one_line(f"{method} on {dataset}")
+            for experiment in plan.experiments.values()
+            for dataset, by_method in experiment.fits.items()
+            for method, keys in by_method.items()
+            for key in keys
+        }
+        self.running: list[str] = []
+        self.spent = self.seconds_training = 0.0
+
+    def update(self, standings: list[Standing], seconds: float) -> None:
+        """`seconds` have passed since the last call."""
+        doing = []
+        for standing in sorted(standings, key=lambda one: (one.stage == "train", one.key)):
+            for key, (done, total) in standing.fits.items():
+                self.spent += self.costs[key] * (done / total - self.fits[key][0] / self.fits[key][1])
+                self.fits[key] = (done, total)
+            if not standing.has_ended:
+                unfinished = (key for key, (done, total) in standing.fits.items() if done < total)
+                doing.append(self.names.get(next(unfinished, "")) or _DOING.get(standing.stage))
+        self.running = list(dict.fromkeys(filter(None, doing)))
+        self.seconds_training += seconds * any(standing.fits for standing in standings)
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return sum(done for done, _ in self.fits.values()), sum(total for _, total in self.fits.values())
+
+    @property
+    def time_left(self) -> str:
+        """Of training: the estimate for what remains, scaled by how the estimates have fared so far."""
+        remaining = sum(self.costs.values()) - self.spent
+        if self.spent <= 0 or self.seconds_training < 1 or remaining < 1e-6:
+            return ""
+        return f"about {duration(max(remaining * self.seconds_training / self.spent, 1))} left"
+
+    def parts(self) -> list[str]:
+        more = f" and {len(self.running) - 2} more" if self.running[2:] else ""
+        parts = ["{:,} of {:,} fits".format(*self.counts), self.time_left, ", ".join(self.running[:2]) + more]
+        return list(filter(None, parts))
+
+
+class Display:
+    def __init__(self, plan: Plan, batches: Batches, on_cluster: bool) -> None:
+        self.layout, self.progress = plan.layout, Progress(plan, batches)
+        self.started_at = self.read_at = self.printed_at = time.monotonic()
+        self.bar = _bar()
+        self.pause = 2.0 if on_cluster or not self.bar else 0.25
+        self.stopping = threading.Event()
+        self.thread = threading.Thread(target=self._follow, daemon=True)
+
+    def start(self) -> None:
+        self._show()
+        self.thread.start()
+
+    def stop(self) -> None:
+        self.stopping.set()
+        self.thread.join(1)
+        with suppress(OSError):
+            if self.bar:
+                self.bar.stop()
+
+    def sum_up(self) -> None:
+        self._read()
+        took = duration(time.monotonic() - self.started_at)
+        print(f"{self.progress.parts()[0]} done, after {took}.\n", file=sys.stderr, flush=True)
+
+    def _follow(self) -> None:
+        shortest, longest = _SECONDS_BETWEEN_LINES
+        while not self.stopping.wait(self.pause):
+            self._read()
+            gap = min(max((self.read_at - self.started_at) / 10, shortest), longest)
+            if self.bar or self.read_at - self.printed_at >= gap:
+                self._show()
+
+    def _read(self) -> None:
+        previous, self.read_at = self.read_at, time.monotonic()
+        self.progress.update(read_standings(self.layout), self.read_at - previous)
+
+    def _show(self) -> None:
+        text, self.printed_at = "; ".join(self.progress.parts()), time.monotonic()
+        with suppress(OSError):
+            if self.bar:
+                done, total = self.progress.counts
+                self.bar.update(self.bar.task_ids[0], description=text, completed=done, total=total)
+                self.bar.start()
+                self.bar.refresh()
+            else:
+                print(text, file=sys.stderr, flush=True)
+
+
+def _bar() -> Any:
+    if not sys.stderr.isatty():
+        return None
+    from rich import progress
+    from rich.console import Console
+    from rich.table import Column
+
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        return None
+    text = progress.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1))
+    options: dict[str, Any] = {"auto_refresh": False, "transient": True, "redirect_stdout": False}
+    bar = progress.Progress(progress.BarColumn(16), text, console=console, expand=True, **options)
+    bar.add_task("")
+    return bar
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s" if seconds >= 1 else "< 1 s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,64 @@
+"""`granubench run`: Snakemake in this process, so that a signal to the command reaches the run."""
+
+import io
+import os
+import sys
+from contextlib import redirect_stderr
+from typing import Any, NoReturn
+
+from granubench.core.errors import UserError, unknown
+from granubench.jobs.__main__ import economise
+from granubench.jobs.lifetime import on_interruption
+
+_OUR_OPTIONS = ("--only", "--retry-failed")
+
+
+def launch(
+    study: str, cores: str | None, only: list[str], profile: str | None, retry_failed: bool, others: list[str]
+) -> NoReturn:
+    on_interruption(lambda: None)
+    economise()
+    from granubench.study import study_file
+
+    pipeline = study_file.pipeline_folder()
+    profiles = pipeline / "workflow" / "profiles"
+    arguments = ["--snakefile", str(pipeline / "Snakefile"), "--workflow-profile", str(profiles / "default")]
+    if profile:
+        arguments += ["--profile", str(profiles / "slurm") if profile == "slurm" else profile]
+    if cores or not profile:
+        arguments += ["--cores", cores or "all"]
+    os.environ[study_file.STUDY_VARIABLE] = str(study_file.locate(study))
+    os.environ[study_file.ONLY_VARIABLE] = "\n".join(only)
+    os.environ[study_file.RETRY_VARIABLE] = str(retry_failed)
+    _snakemake([*others, *arguments])
+
+
+def _snakemake(arguments: list[str]) -> NoReturn:
+    sys.argv[1:] = arguments  # The Snakefile reads them there.
+    from snakemake import cli
+    from snakemake.exceptions import print_exception
+
+    try:
+        with redirect_stderr(io.StringIO()) as said:  # All of Snakemake's usage, or which profiles it read.
+            parser, parsed = cli.parse_args(arguments)
+    except SystemExit as leaving:
+        if not leaving.code:
+            raise
+        print(f"Error: {_mistake(cli.get_argument_parser(), said.getvalue())}", file=sys.stderr)
+        sys.exit(2)
+    except Exception as error:
+        raise UserError(str(error)) from None
+    try:
+        sys.exit(0 if cli.args_to_api(parsed, parser) else 1)
+    except Exception as error:
+        print_exception(error)
+        sys.exit(1)
+
+
+def _mistake(parser: Any, said: str) -> str:
+    message = said.rpartition("error: ")[2].strip()
+    if not message.startswith("unrecognized arguments: -"):
+        return message
+    known = [word.strip("[]|") for word in parser.format_usage().split() if word.lstrip("[").startswith("--")]
+    given = message.split()[2].partition("=")[0]
+    return unknown("option", given, [*_OUR_OPTIONS, *known]).partition("; choose from")[0]

@@ -1,0 +1,67 @@
+"""Load what a job will need before it is forked, so that later jobs find it loaded.
+
+The user's own models are left to their workers, as they may crash, hang or start threads on import.
+"""
+
+import pkgutil
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from granubench.core import own_code
+from granubench.datasets.catalogue import catalogue
+from granubench.study.code_digest import PACKAGE
+from granubench.study.records import Plan
+
+_MODULES = {
+    "fetch": ["granubench.datasets.download"],
+    "prepare": ["granubench.datasets.load", "granubench.datasets.overlap"],
+    "granulate": ["granubench.training.folds"],
+    "compile": ["granubench.core.compiled"],
+    "train": ["granubench.jobs.train"],
+    # The summary uses them again.
+    "report": ["granubench.report.console"],
+}
+_TRUSTED = ("granubench.", "sklearn.")
+
+
+def preload(plan: Plan, stage: str, items: list[str]) -> None:
+    for module in _MODULES.get(stage, ()):
+        import_module(module)
+    if stage == "prepare":
+        entries = (catalogue().get(plan.datasets[item].name) for item in items)
+        if any(entry and entry.scikit_learn for entry in entries):
+            import_module("sklearn.datasets")
+    elif stage == "granulate":
+        _import_ours(name for item in items for name in plan.code[plan.folds[item].code])
+    elif stage == "train":
+        for item in items:
+            import_method(plan, item)
+            if (warm := plan.fits[item].method.training.warm).startswith(_TRUSTED):
+                load_kernels(warm)
+
+
+def import_method(plan: Plan, key: str) -> None:
+    job = plan.fits[key]
+    _import_ours(plan.code[job.code])
+    for name in job.method.family.code(plan.datasets[plan.folds[job.folds].dataset].shape.task):
+        if name.startswith(_TRUSTED):
+            pkgutil.resolve_name(name)
+
+
+@cache
+def load_kernels(warm: str) -> None:
+    own_code.resolve(warm)()
+
+
+def _import_ours(files: Iterable[str]) -> None:
+    for file in files:
+        _import_file(file)
+
+
+@cache
+def _import_file(file: str) -> None:
+    if Path(file).is_relative_to(PACKAGE):
+        parts = Path(file).relative_to(PACKAGE.parent).with_suffix("").parts
+        import_module(".".join(parts).removesuffix(".__init__"))
