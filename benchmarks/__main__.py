@@ -10,7 +10,7 @@ from granubench.jobs.__main__ import THREAD_VARIABLES
 
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
-from benchmarks import compare, granular, report, signatures, sofpnn, tables, tsk, workflow
+from benchmarks import compare, granular, overhead, report, signatures, soak, sofpnn, tables, tsk, workflow
 from benchmarks.timing import Row, run_process
 from granubench.jobs.provenance import environment
 from tools.blocks import replace_block
@@ -67,6 +67,9 @@ def main(peers_python: str, *wanted: str) -> None:
         "signatures": lambda: signatures.measure(peers),
         "workflow": lambda: workflow.measure(with_default_study=not wanted),
         "report": report.measure,
+        "overhead": overhead.measure,
+        "many_seeds": overhead.many_seeds,
+        "soak": soak.measure,
         "compare": compare.measure,
         "tables": tables.measure,
         "compile": compile_times,

@@ -1,4 +1,4 @@
-"""What the workflow costs: a job's start, a second core, a large plan, and predicting many rows."""
+"""What the workflow costs: a second core, a large plan, and predicting many rows."""
 
 import json
 import sys
@@ -14,39 +14,18 @@ from granubench.datasets.catalogue import catalogue
 from granubench.study.study_file import pipeline_folder
 
 GRANUBENCH = [sys.executable, "-m", "granubench"]
-IMPORTS = "import numpy, numba, sklearn"
 
 
 def measure(with_default_study: bool) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        rows = [*_fixed_cost(folder), _dry_run(folder), _predict(folder)]
+        rows = [_dry_run(folder), _predict(folder)]
         return [*rows, _second_core(folder)] if with_default_study else rows
 
 
 def _write_study(folder: Path, name: str, experiment: dict, **more: object) -> str:
     (folder / f"{name}.yaml").write_text(json.dumps({"name": name, "experiments": {"e": experiment}, **more}))
     return f"{name}.yaml"
-
-
-def _fixed_cost(folder: Path) -> list[Row]:
-    methods = [{"model": "rbfn", "learner": ["pinv", "jaya_pinv"], "params": {"budget": 10}}]
-    study = _write_study(
-        folder, "job", {"datasets": "iris", "protocol": "holdout", "seeds": 1, "methods": methods}
-    )
-    run_process([*GRANUBENCH, "run", study], folder)
-    (plan,) = (folder / "results" / "job" / ".work" / "plans").iterdir()
-    rows = []
-    for key, job in json.loads(plan.read_text())["fits"].items():
-        commands = (
-            [sys.executable, "-m", "granubench.jobs", "train", plan, key],
-            [sys.executable, "-c", IMPORTS],
-        )
-        runs = [[run_process(command, folder)["cpu"] for command in commands] for _ in range(9)]
-        ours, imports = map(median, zip(*runs, strict=True))
-        work = f"A training job of one trivial `{job['method']['learner']}` fit"
-        rows.append(row(work, "importing NumPy, Numba and scikit-learn", ours, imports, "≤ 1.3×"))
-    return rows
 
 
 def _dry_run(folder: Path) -> Row:

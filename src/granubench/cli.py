@@ -1,6 +1,7 @@
 """The command line. Each command imports what it uses, so that `--help` is quick."""
 
 import gc
+import os
 import shutil
 import sys
 import warnings
@@ -135,7 +136,7 @@ def figures(
     from granubench.store.lock import holding_results
 
     with holding_results(Results(folder).folder):
-        build_report(folder)
+        build_report(folder, os.cpu_count() or 1)
     print(f"Wrote {folder / 'report.html'}")
 
 

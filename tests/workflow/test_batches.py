@@ -58,7 +58,7 @@ def test_stored_fits_get_no_job_and_count_as_done(plan):
     batches = make_batches(made)
     assert [batch.items for batch in batches["train"].values()] == [[missing]]
     progress = Progress(made, batches)
-    assert progress.parts() == ["10 of 20 fits"]
+    assert progress.parts() == ["10 of 20 fits", "starting"]
     progress.update([Standing("train", missing, {missing: (2, 10)}, False)], seconds=6)
     assert progress.parts() == ["12 of 20 fits", "about 24 s left", "rbfn+jaya on iris"]
 

@@ -1,11 +1,14 @@
 """Ordinary mishaps, through Snakemake. `test_stored_work.py` has the mechanisms' finer points."""
 
 import shutil
+import subprocess
 import sys
 
 import pandas as pd
 from commands import ROOT, TO_SCORES, call, collected, fit_files, granubench, run, scores, write_study
 from misbehaving import MODELS, behaving
+
+from benchmarks.soak import Soak
 
 
 def kept(results):
@@ -71,3 +74,11 @@ def test_a_retry_trains_only_the_failed_fits(tmp_path):
     call(tmp_path, *snakemake, "--configfile", "study.yaml", "--config", "retry_failed=true")
     assert collected(tmp_path).failures.empty
     assert [(tmp_path / f"fits-{way}").stat().st_size for way in ("well", "raises once")] == [2, 3]
+
+
+def test_a_few_mishaps_of_the_soak(tmp_path):
+    can_mount = shutil.which("unshare") and not subprocess.run(["unshare", "-rm", "true"]).returncode
+    soak = Soak(tmp_path / "soak", cores=2, seed=0)
+    for mishap in ("kill", "cut", *["full_disk"] * bool(can_mount)):
+        what, fault = soak.suffer(mishap)
+        assert not fault, what

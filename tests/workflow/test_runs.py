@@ -22,7 +22,7 @@ def test_a_study_from_first_run_to_prune(tmp_path):
     write_study(tmp_path, [HEN, {"model": "rbfn", "learner": "pinv"}], ["wine", "own"], own)
     snakemake = [*SNAKEMAKE, "--cores", "2", "--configfile", "study.yaml"]
     output, results = call(tmp_path, *snakemake), tmp_path / "results" / "s"
-    assert "0 of 8 fits\n" in output and "8 of 8 fits done" in output and "\x1b" not in output
+    assert "0 of 8 fits; starting\n" in output and "8 of 8 fits done" in output and "\x1b" not in output
     assert "- On wine, " in output and output.endswith("results/s/report.html\n")
     assert [path.name for path in (tmp_path / "results").iterdir()] == ["s"], "config.yaml was merged in"
     first, files = scores(tmp_path), fit_files(tmp_path)

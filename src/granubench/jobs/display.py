@@ -43,7 +43,7 @@ class Progress:
             for method, keys in by_method.items()
             for key in keys
         }
-        self.running: list[str] = []
+        self.running = ["starting"]
         self.spent = self.seconds_training = 0.0
 
     def update(self, standings: list[Standing], seconds: float) -> None:
@@ -56,7 +56,8 @@ class Progress:
             if not standing.has_ended:
                 unfinished = (key for key, (done, total) in standing.fits.items() if done < total)
                 doing.append(self.names.get(next(unfinished, "")) or _DOING.get(standing.stage))
-        self.running = list(dict.fromkeys(filter(None, doing)))
+        # Between jobs the next one's libraries are loaded.
+        self.running = list(dict.fromkeys(filter(None, doing))) or ["loading libraries"]
         self.seconds_training += seconds * any(standing.fits for standing in standings)
 
     @property

@@ -1,6 +1,7 @@
 """`granubench run`: Snakemake in this process, so that a signal to the command reaches the run."""
 
 import io
+import logging
 import os
 import sys
 from contextlib import redirect_stderr
@@ -38,6 +39,8 @@ def _snakemake(arguments: list[str]) -> NoReturn:
     from snakemake import cli
     from snakemake.exceptions import print_exception
 
+    # It is said before the Snakefile is read, which quietens the rest.
+    logging.getLogger("snakemake.logging").addFilter(lambda record: "Assuming unres" not in str(record.msg))
     try:
         with redirect_stderr(io.StringIO()) as said:  # All of Snakemake's usage, or which profiles it read.
             parser, parsed = cli.parse_args(arguments)

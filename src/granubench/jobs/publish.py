@@ -15,14 +15,14 @@ _CELL = ["experiment", "dataset", "method"]
 _MOST_CAUSES = 8
 
 
-def publish(layout: Layout) -> None:
+def publish(layout: Layout, threads: int) -> None:
     results = Results(layout.results, scores_in=layout.staged)
     if _only_loses(results):
         causes = results.failures.drop_duplicates(_CELL).head(_MOST_CAUSES)
         lines = (f"  {', '.join(filter(None, row[_CELL]))}: {row.cause}" for _, row in causes.iterrows())
         listed = f"All failures are in {layout.staged / 'failures.csv'}"
         raise UserError("\n".join(["Nothing new was scored:", *lines, listed]))
-    files = files_of(results)
+    files = files_of(results, threads=threads)
     for name in VERDICT_FILES:
         with atomic(layout.staged / name) as scratch:
             scratch.write_bytes(files[name])

@@ -73,7 +73,6 @@ def serve(plan_file: str, descriptor: int) -> NoReturn:
             stage, _, key, threads = os.fsdecode(message).split("\0")
             with suppress(Exception):  # The job meets the same error, and records it.
                 preload(jobs.plan, stage, jobs.items(stage, key))
-            sys.stdout.flush()
             gc.freeze()  # A collection in the child would copy every page.
             if not (child := os.fork()):
                 try:
@@ -81,8 +80,7 @@ def serve(plan_file: str, descriptor: int) -> NoReturn:
                     end_with(server)
                     listener.close()
                     os.register_at_fork(after_in_child=client.close)
-                    for number, stream in enumerate(streams, start=1):
-                        os.dup2(stream, number)
+                    _write_to(streams)
                     client.send(b"%d" % jobs.run(stage, key, int(threads)))
                 finally:
                     os._exit(0)
@@ -90,3 +88,13 @@ def serve(plan_file: str, descriptor: int) -> NoReturn:
             for stream in streams:
                 os.close(stream)
         children -= {child for child in children if os.waitpid(child, os.WNOHANG)[0]}
+
+
+def _write_to(streams: list[int]) -> None:
+    """Python's streams are opened anew, as they remember what kind of file they had."""
+    for number, stream in enumerate(streams, start=1):
+        os.dup2(stream, number)
+    sys.stdout, sys.stderr = (
+        os.fdopen(number, "w", buffering=1, encoding=sys.stdout.encoding, errors="backslashreplace")
+        for number in (1, 2)
+    )

@@ -126,7 +126,7 @@ def report(job: Job) -> None:
 
     layout = job.plan.layout
     layout.forget("report", "status")
-    publish(layout)
+    publish(layout, job.threads)
     if job.key:
         write_text(layout.stamp("report", job.key), "")
 
@@ -134,7 +134,7 @@ def report(job: Job) -> None:
 def redraw(job: Job) -> None:
     from granubench.report.build import build_report
 
-    build_report(job.plan.layout.results)
+    build_report(job.plan.layout.results, job.threads)
 
 
 def status(job: Job) -> None:
