@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,9 +85,7 @@ class _Packer:
         datasets = {key: plan.folds[plan.fits[key].folds].dataset for key in keys}
         costs = {key: resources.training_seconds(plan, key) for key in keys}
         warm = {key: method.training.warm for key, method in methods.items()}
-        for function in sorted(set(filter(None, warm.values()))):
-            if not plan.layout.stamp("compile", _compile_key(function, plan.folder)).exists():
-                self._add("compile", _compile_key(function, plan.folder), Batch([function], [], 0))
+        self._add_kernels(warm.values())
 
         def kind(key: str) -> object:
             # What the user's own model costs is not known. Work that needs no kernels does not wait for them.
@@ -108,6 +106,14 @@ class _Packer:
                 threads = max(threads, round(seconds / fair_share))
             threads = min(threads, sum(resources.n_fits(plan, key) for key in items))
             self._add_packed("train", Batch(items, needs, seconds, threads))
+
+    def _add_kernels(self, warm: Iterable[str]) -> None:
+        """One module's functions share kernels, which jobs side by side would compile twice."""
+        for module, grouped in groupby(sorted(set(filter(None, warm))), lambda name: name.rpartition(".")[0]):
+            functions = list(grouped)
+            code = [part.digest for part in code_of(functions, Path(self.plan.folder))]
+            if not self.plan.layout.stamp("compile", key := f"{module}-{digest(functions, code)}").exists():
+                self._add("compile", key, Batch(functions, [], 0))
 
     def _kind_of_data(self, key: str) -> object:
         """A large dataset may exhaust the memory, so it shares no job. A download holds up only its like."""
@@ -143,8 +149,3 @@ class _Packer:
 
     def _jobs(self, stage: str, items: Iterable[str]) -> list[tuple[str, str]]:
         return sorted({(stage, self.job_of[stage, item]) for item in items if (stage, item) in self.job_of})
-
-
-@cache
-def _compile_key(function: str, folder: str) -> str:
-    return f"{function}-{code_of([function], Path(folder))[-1].digest}"

@@ -35,6 +35,8 @@ def preload(plan: Plan, stage: str, items: list[str]) -> None:
             import_module("sklearn.datasets")
     elif stage == "granulate":
         _import_ours(name for item in items for name in plan.code[plan.folds[item].code])
+    elif stage == "compile" and items[0].startswith(_TRUSTED):
+        pkgutil.resolve_name(items[0])
     elif stage == "train":
         for item in items:
             import_method(plan, item)

@@ -162,7 +162,9 @@ def _preview_experiment(
     about = {name: sources.facts(one, plan.datasets[experiment.datasets[name]]) for name, one in data.items()}
     copies = len(about) - len(related({name: facts["shown"] for name, facts in about.items()}))
     design = len(experiment.datasets) - copies, len(experiment.methods), bool(experiment.control)
-    if not experiment.optimistic and (warning := too_small(*design, experiment.alpha)):
+    if not (experiment.optimistic or experiment.check_of) and (
+        warning := too_small(*design, experiment.alpha)
+    ):
         console.print(f"  {warning} Each dataset still gets its own tests.")
     for problem in problems:
         console.print(f"  Problem: {problem}", style="red")

@@ -36,8 +36,12 @@ def minutes(seconds: float, attempt: int) -> int:
 
 def n_fits(plan: Plan, key: str) -> int:
     """In one file of fits. Where each writer has models of their own, for each writer."""
-    folds = plan.folds[plan.fits[key].folds]
-    return len(folds.seeds) * folds.protocol.n_splits
+    return _n_splits(plan, plan.fits[key].folds)
+
+
+def _n_splits(plan: Plan, key: str) -> int:
+    job = plan.folds[key]
+    return len(job.seeds) * job.protocol.n_splits_of(plan.datasets[job.dataset].shape)
 
 
 def reading_seconds(source: Source) -> float:
@@ -48,7 +52,7 @@ def splitting_seconds(plan: Plan, key: str) -> float:
     job = plan.folds[key]
     shape = plan.datasets[job.dataset].shape
     granulating = 0.004 * (shape.classes or 3) + 1e-6 * shape.rows * shape.features if job.method else 0
-    return len(job.seeds) * job.protocol.n_splits * (0.001 + granulating)
+    return _n_splits(plan, key) * (0.001 + granulating)
 
 
 def training_seconds(plan: Plan, key: str) -> float:
@@ -57,7 +61,7 @@ def training_seconds(plan: Plan, key: str) -> float:
 
 
 def is_unknown(method: Method) -> bool:
-    return method.model not in FAMILIES
+    return bool(method.estimator or (method.model and method.model not in FAMILIES))
 
 
 def fit_seconds(method: Method, shape: Shape) -> float:
@@ -72,6 +76,7 @@ def fit_seconds(method: Method, shape: Shape) -> float:
     if training.optimizer:
         evaluation = 4e-6 * max((shape.classes or 3) / 3, 1) ** 2
         evaluation += 1e-8 * values * any(family.parts[name].reads_rows for name in training.searches)
+        evaluation += 1e-6 * shape.features * (not shape.rows)  # With no rows, it computes a formula.
         evaluation += 1e-4 * (training.optimizer not in OPTIMIZERS)
         seconds += evaluation * (method.params.get("budget") or _USUAL_BUDGET)
     candidates = math.prod(len(axis.values) for axis in method.grid(shape.task).values())

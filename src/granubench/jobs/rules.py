@@ -20,7 +20,9 @@ class Rules:
         self.plan_file = str(self.layout.plan(plan.digest))
         self.scores_key, self.report_key = plan.stamps
         self.report_threads = cores or _MOST_DRAWING_THREADS_ON_CLUSTER
-        scoring = _SECONDS_TO_SCORE_A_FIT * sum(one.n_fits for one in plan.experiments.values())
+        scoring = _SECONDS_TO_SCORE_A_FIT * sum(
+            one.n_fits(plan.datasets) for one in plan.experiments.values()
+        )
         self.seconds = {stage: sum(one.seconds for one in jobs.values()) for stage, jobs in batches.items()}
         self.seconds |= {
             "collect": scoring,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from granubench.core import own_code
 from granubench.core.errors import UserError
 from granubench.core.files import write_text
+from granubench.datasets.content import content_hash
 from granubench.jobs.progress import Tally
 from granubench.jobs.resources import is_large
 from granubench.jobs.unchanged import require_unchanged
@@ -77,7 +78,7 @@ def _prepare(plan: Plan, key: str) -> None:
         return
     dataset = sources.load(source)
     require_unchanged(plan.code[source.code])
-    if source.path and sources.content_hash(Path(source.path)) != source.sha256:
+    if source.path and content_hash(Path(source.path)) != source.sha256:
         raise UserError(f"{Path(source.path).name} changed after this run began; run the study again")
     dataset.save(layout.dataset(key))
     write_facts(layout.facts(key), sources.facts(dataset, source))
@@ -100,7 +101,8 @@ def _granulate(plan: Plan, key: str) -> None:
 
 
 def compile(job: Job) -> None:
-    own_code.resolve(job.items[0])()
+    for warm in job.items:
+        own_code.resolve(warm)()
     write_text(job.plan.layout.stamp("compile", job.key), "")
 
 

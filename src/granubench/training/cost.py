@@ -40,7 +40,7 @@ def fit_seconds(fit: Callable[..., Fit], method: Method, dataset: Dataset, split
     def at(rows: float) -> float:
         per_row = max(large - small, 0) / max(sizes[1] - sizes[0], 1)
         growth = per_row * (rows - sizes[1])
-        growth *= max(rows / sizes[1], 1) ** (family.growth - 1)
+        growth *= max(rows / max(sizes[1], 1), 1) ** (family.growth - 1)
         return max(large * budget_factor + growth * (1 if ignores_rows else budget_factor), small)
 
     inner_rows = min(n_rows, method.most_tuning_rows or n_rows)
