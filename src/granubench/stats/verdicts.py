@@ -151,7 +151,7 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
     total = len(experiment.methods) - 1
     wording = {"b_better": "loses to", "a_better": "beats", "equivalent": "is practically equivalent to"}
     findings = [f"{verb} {_some(others[key], total)}" for key, verb in wording.items() if others[key]]
-    if not others["a_better"] and not others["b_better"] and not others["untested"]:
+    if len(others["undecided"]) == total:
         findings.insert(
             0, "is not shown to differ from " + ("any other method" if total > 1 else "the other")
         )
