@@ -1,5 +1,7 @@
 """`granubench compare` on optimisers' runs that were made elsewhere."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from granubench.compare.command import compare_table
 from granubench.compare.given_scores import read_scores
 from granubench.core.errors import UserError
 from granubench.stats.analysis import Analysis
+from granubench.stats.verdicts import verdicts
 
 
 def runs(counts=(12, 20), functions=("F1", "F2")):
@@ -62,6 +65,8 @@ def test_a_run_with_no_value_is_not_dropped(tmp_path, value):
     table.loc[0, "value"] = value
     analysis = analysed(tmp_path, table)
     assert [analysis.verdict(name, "ours", "de") for name in ("F1", "F2")] == ["untested", "a_better"]
+    controlled = Analysis(replace(analysis.experiment, design=analysis.experiment.design | {"control": "de"}))
+    assert "ours 1/0/0 (1 untested)" in str(verdicts(controlled).general)
 
 
 @pytest.mark.parametrize(

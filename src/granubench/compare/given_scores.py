@@ -159,7 +159,14 @@ def _comparable(name: str, scores: pd.DataFrame, metric: str, notes: list[str]) 
         name, _design(scores, ""), scores, Measure(metric, metric, higher_is_better=False)
     )
     groups = by_objective(experiment.design["methods"], experiment)
-    if not isinstance(METRICS.built_in(metric), FinalObjective) or len(groups) < 2:
+    if not isinstance(METRICS.built_in(metric), FinalObjective):
+        return {name: scores}
+    if any(scores["model"][scores["method"].isin(methods)].nunique() > 1 for methods in groups.values()):
+        notes.append(
+            f"In {name}, the models differ. Their losses are values of different functions, so a lower one "
+            "does not show a better optimiser."
+        )
+    if len(groups) < 2:
         return {name: scores}
     notes.append(
         f"In {name}, loss is the {' or the '.join(o.label for o in groups)}: each is compared apart."

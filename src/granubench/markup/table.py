@@ -64,7 +64,7 @@ class Table:
 
 def as_markdown(table: Table) -> str:
     def written(cell: Cell) -> str:
-        text = cell.text if re.fullmatch(r"[-+]?\d[\d.e+ ±-]*", cell.text) else markdown(cell.text)
+        text = cell.text if re.fullmatch(r"[-+]?\d[\d.e+ ±-]*|[+=]", cell.text) else markdown(cell.text)
         return (f"**{text}**" if cell.bold else text) + cell.mark
 
     lines = [

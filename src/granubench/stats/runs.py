@@ -38,7 +38,8 @@ def against_control(analysis: Analysis) -> pd.DataFrame:
     return table.assign(control=control).join(kept)
 
 
-def totals(table: pd.DataFrame, method: str) -> list[int]:
-    """On how many datasets of an `against_control` table the method has +, = and −."""
+def totals(table: pd.DataFrame, method: str) -> str:
+    """On how many datasets of an `against_control` table the method has +, = and −, and ? for no test."""
     signs = [SIGNS.get(verdict) for verdict in table["verdict"][table["method"] == method]]
-    return [signs.count(sign) for sign in "+=−"]
+    untested = f" ({signs.count(None)} ?)" * (None in signs)
+    return "/".join(str(signs.count(sign)) for sign in "+=−") + untested

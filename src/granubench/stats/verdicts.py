@@ -83,7 +83,7 @@ def _signs(analysis: Analysis) -> list[str]:
     if not experiment.has_runs or control is None or len(experiment.datasets) < 2:
         return []
     table, others = against_control(analysis), [name for name in experiment.methods if name != control]
-    counts = few(f"{name} {'/'.join(map(str, totals(table, name)))}" for name in others)
+    counts = few(f"{name} {totals(table, name).replace('?', 'untested')}" for name in others)
     return [
         f"The {experiment.noun}s on which a method is better than {control}, is not shown to differ, and is "
         f"worse (+/=/−): {counts}."
@@ -135,7 +135,7 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
     score = measure.text(analysis.means.at[dataset, best[0]])
     if not analysis.tested:
         return f"{where}, {best[0]} has a mean {measure.label} of {score}."
-    what = measure.label if experiment.is_objective() else "score"
+    what = measure.label if experiment.tests_searches else "score"
     opening = f"{where}, {few(best)} {'has' if len(best) == 1 else 'share'} the best mean {what} ({score})."
     subject = best[0] if experiment.control is None else experiment.control
     others = defaultdict(list)

@@ -11,7 +11,7 @@ from granubench.core.hashing import slug
 from granubench.drawing.panels import Drawn, label_edges, label_rows, mark_point, pages
 from granubench.drawing.style import looks, round_ticks, text_size, wrapped
 from granubench.report.tables.cells import interval_text
-from granubench.report.view import View
+from granubench.report.view import FAILED, View
 from granubench.stats.measure import Measure
 from granubench.stats.runs import QUANTILES, spread_of_runs
 from granubench.stats.sweeps import swept_numbers
@@ -69,6 +69,8 @@ def sweeps(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
                     axes.plot(line["value"], line["middle"], markersize=3, **lines[name])
                 for row in own.itertuples():
                     mark_point(axes, row.value, row.middle, view.mark(row.method, dataset))
+                    if np.isnan(row.middle):  # It has no score, so its mark stands on the axis.
+                        axes.text(row.value, 0.03, FAILED, transform=axes.get_xaxis_transform(), ha="center")
                 if 0 < 8 * values[0] <= values[-1]:
                     axes.set_xscale("log")
                 if len(values) <= 6:

@@ -31,7 +31,7 @@ def results_of_runs(view: View) -> Table | None:
     for dataset, own in data.groupby("dataset", sort=False):
         rows += _block(view, str(dataset), own.set_index("method").loc[view.methods], control, scientific)
     if control is not None:
-        counts = ("" if name == control else "/".join(map(str, totals(data, name))) for name in view.methods)
+        counts = ("" if name == control else totals(data, name) for name in view.methods)
         rows.append(["total", "+/=/−", *counts])
     counts = data["runs"][data["runs"] > 0]
     runs = f"{counts.min()}" + f" to {counts.max()}" * int(counts.max() > counts.min())
