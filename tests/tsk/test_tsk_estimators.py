@@ -6,17 +6,27 @@ from fitted import fit_split
 from sklearn.utils.estimator_checks import check_estimator
 
 from granubench import TSKClassifier, TSKRegressor
-from granubench.core.dataset import Shape
+from granubench.core.dataset import Dataset, Shape
 from granubench.core.errors import UserError
+from granubench.core.split import Split
 from granubench.datasets.load import load_catalogued
+from granubench.deploy.model import Model
+from granubench.deploy.model_file import load, save
 from granubench.models.method import Method
 from granubench.protocols.contract import protocol_of
 from granubench.study.method_entries import expand
 from granubench.study.schema import MethodEntry
+from granubench.training.predictor import train
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(100, 3))
 Y = X[:, 0] * X[:, 1] + X[:, 2]
+LINEAR = Method(model="linear", tuned_by="rmse")
+
+
+def squared_error(method, data, split):
+    arrays = fit_split(method, data, split, "holdout").arrays
+    return np.mean((arrays["test_prediction"] - arrays["test_truth"]) ** 2)
 
 
 @pytest.mark.parametrize("kind", [TSKRegressor, TSKClassifier])
@@ -29,12 +39,20 @@ def test_ten_rules_beat_linear_where_the_defaults_were_chosen(name, mirror, tmp_
     monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
     data = load_catalogued(name, tmp_path)
     (split,) = protocol_of("holdout").splits(data, name, 0, 0)
-    errors = []
-    for method in (Method(model="tsk", learner="hybrid"), Method(model="linear", tuned_by="rmse")):
-        arrays = fit_split(method, data, split, "holdout").arrays
-        errors.append(np.mean((arrays["test_prediction"] - arrays["test_truth"]) ** 2))
-    assert errors[0] < errors[1]
+    assert squared_error(Method(model="tsk", learner="hybrid"), data, split) < squared_error(
+        LINEAR, data, split
+    )
     assert TSKRegressor(learner="pinv").fit(np.nan_to_num(data.X), data.y).n_rules_ <= 10
+
+
+def test_an_optimiser_over_the_premises_still_beats_linear_on_a_noisy_table(mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
+    data, errors = load_catalogued("auto_mpg", tmp_path), np.zeros(2)
+    methods = Method(model="tsk", learner="jaya", params={"budget": 600}), LINEAR
+    for seed in range(3):
+        (split,) = protocol_of("holdout").splits(data, "auto_mpg", 0, seed)
+        errors += [squared_error(method, data, split) for method in methods]
+    assert errors[0] < errors[1]
 
 
 @pytest.mark.parametrize(
@@ -106,3 +124,16 @@ def test_planning_refuses_a_grid_that_any_dataset_or_tuned_value_would_explode()
     assert list(expand([MethodEntry(**entry)], shapes, "regression", "methods")) == ["tsk+hybrid"]
     with pytest.raises(UserError, match=r"methods\[0\]: a grid over 6 inputs has 3\^6 = 729 rules"):
         expand([MethodEntry(**entry, tune={"n_functions": [2, 3]})], shapes, "regression", "methods")
+
+
+@pytest.mark.parametrize("preset", ["default", "anfis"])
+@pytest.mark.parametrize("is_classes", [False, True])
+def test_a_saved_model_opens_with_no_pickle_and_keeps_its_rules(preset, is_classes, tmp_path):
+    y, classes = (1 * (Y > 0), ["no", "yes"]) if is_classes else (Y, None)
+    data = Dataset("classification" if classes else "regression", X, y, list("abc"), "y", classes)
+    method = Method(model="tsk", learner="hybrid", params={"preset": preset, "epochs": 3})
+    predictor = train(method, data, Split(0, 0, "", 0, np.arange(100), np.arange(0)))
+    save(Model(predictor, {}, "y", data.features, classes, X.min(0), X.max(0), {}), tmp_path / "m.model")
+    opened = load(tmp_path / "m.model").predictor
+    assert np.array_equal(opened.predict(3 * X), predictor.predict(3 * X))
+    assert opened.estimator.rules() == predictor.estimator.rules()

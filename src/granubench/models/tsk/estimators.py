@@ -126,6 +126,8 @@ class _TSK(BaseEstimator):
         sets = sets.copy()
         sets[[CENTER, WIDTH]] *= self.input_span_
         sets[CENTER] += self.input_mean_
+        # A centre at 0 would come back as rounding error, such as 1e-17.
+        sets[CENTER] = np.where(np.abs(sets[CENTER]) < 1e-13 * self.input_span_, 0.0, sets[CENTER])
         return sets
 
     def rules(

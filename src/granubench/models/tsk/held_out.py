@@ -45,4 +45,7 @@ def choose_ridges(
         equations = objective.equations(sets, premises.strengths(sets, fit.inputs))
         strengths = premises.strengths(sets, held.inputs)
         errors[1] += [squared_error(objective.shared + equations.solve(r), strengths, held) for r in RIDGES]
-    return shared_ridge, float(RIDGES[errors[1].argmin()])
+    # The largest within about one standard error of the best. A smaller one allows large conclusions that
+    # cancel between rules, and these forecast badly once a learner has moved the premises.
+    tolerance = math.sqrt(2 / sum(len(held) for _, held in folds))
+    return shared_ridge, float(RIDGES[errors[1] <= errors[1].min() * (1 + tolerance)].max())
