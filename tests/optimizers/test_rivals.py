@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.lshade import PUBLISHED, outcome, published_means
 from granubench.optimizers.contract import OPTIMIZERS
 from granubench.optimizers.driver import minimize
 
@@ -98,3 +99,10 @@ def test_lshades_weights_are_cauchy_redrawn_until_positive():
     shade.ask()
     redrawn = stats.cauchy(0.5, 0.1).rvs(40_000, random_state=0)
     assert stats.ks_2samp(shade.weights, np.minimum(redrawn[redrawn > 0], 1)).pvalue > 0.01
+
+
+def test_lshade_agrees_with_its_published_means_on_a_part_of_cec2014(oracles):
+    """benchmarks/lshade.py runs all of it. Random search shows that the criterion can fail."""
+    published = published_means(oracles / PUBLISHED.name)
+    assert [outcome(number, published[number], runs=3).agrees for number in (1, 9, 15)] == [True] * 3
+    assert not outcome(9, published[9], runs=3, optimizer="random").agrees

@@ -9,6 +9,7 @@ from granubench.core.errors import UserError
 from granubench.core.hashing import digest
 from granubench.datasets.functions.classic import CLASSIC
 from granubench.datasets.functions.spec import SUITES, Problems
+from granubench.models.method import Method
 from granubench.study.code_digest import version
 from granubench.study.records import ExperimentDesign, Source
 from granubench.tasks.optimization import CENTRE_BIAS, OPTIMIZATION
@@ -35,7 +36,8 @@ def add_functions(problems: Problems, where: str, sources: dict[str, Source]) ->
         card |= {"instance": problems.instance} if suite.has_instances else {}
         card |= {"library": library, "citation": suite.citation}
         name = f"{problems.suite}_f{number}"
-        keys[name] = _add(name, problems.dimension, recipe, card, sources)
+        keys[name], source = _source(name, problems.dimension, recipe, card)
+        sources[keys[name]] = source
     return keys
 
 
@@ -45,25 +47,34 @@ def checks_of(
     """The check runs as an experiment does, but its results go to the one that it checks."""
     if not (problems and problems.center_bias):
         return
-    card = {"functions": [function.__name__ for function in CLASSIC], "variables": CHECK_DIMENSION}
-    card["evaluations"] = CHECK_BUDGET
-    budget = {"budget": CHECK_BUDGET * RUNS}
+    key, source = check_source()
+    sources[key] = source
     check = experiment.replace(
         check_of=name,
         task=CENTRE_BIAS.name,
         metric=CENTRE_BIAS.default_metric,
         seeds=CHECK_SEEDS,
         control=None,
-        methods={label: method.given(budget) for label, method in experiment.methods.items()},
-        datasets={CENTRE_BIAS.name: _add(CENTRE_BIAS.name, CHECK_DIMENSION, {}, card, sources)},
+        methods={label: as_checked(method) for label, method in experiment.methods.items()},
+        datasets={CENTRE_BIAS.name: key},
     )
     yield f"{name} (centre bias)", check
 
 
-def _add(name: str, dimension: int, recipe: Any, card: Any, sources: dict[str, Source]) -> str:
+def check_source() -> tuple[str, Source]:
+    names = [function.__name__ for function in CLASSIC]
+    card = {"functions": names, "variables": CHECK_DIMENSION, "evaluations": CHECK_BUDGET}
+    return _source(CENTRE_BIAS.name, CHECK_DIMENSION, {}, card)
+
+
+def as_checked(method: Method) -> Method:
+    return method.given({"budget": CHECK_BUDGET * RUNS})
+
+
+def _source(name: str, dimension: int, recipe: Any, card: Any) -> tuple[str, Source]:
+    """With its key. The library's version is in the digest of every fit."""
     rows_key = digest(name, recipe, card.get("library"), dimension)
-    key, shape = f"{name}-{digest(rows_key, card)}", Shape(OPTIMIZATION.name, 0, dimension, 0, False)
-    sources[key] = Source(
-        name=name, shape=shape, function={"recipe": recipe, "card": card}, rows_key=rows_key
+    shape, function = Shape(OPTIMIZATION.name, 0, dimension, 0, False), {"recipe": recipe, "card": card}
+    return f"{name}-{digest(rows_key, card)}", Source(
+        name=name, shape=shape, function=function, rows_key=rows_key
     )
-    return key
