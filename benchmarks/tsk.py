@@ -22,8 +22,8 @@ def measure(peers_python: Path) -> list[Row]:
     ours = cpu_seconds(lambda: model.fit(X, y), 7)
     with tempfile.TemporaryDirectory() as folder:
         np.savez(problem := Path(folder) / "problem.npz", X=X, y=y)
-        command = [peers_python, Path(__file__).parent / "peers" / "anfis.py", problem, str(epochs)]
-        theirs = json.loads(subprocess.check_output(command))
+        script = Path(__file__).parent / "peers" / "anfis.py"
+        theirs = json.loads(subprocess.check_output([peers_python, script, problem, str(epochs)]))
     return [
         row(
             f"tsk, preset anfis, {epochs} epochs on {N_ROWS} rows of mackey_glass",

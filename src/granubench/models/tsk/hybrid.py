@@ -13,6 +13,8 @@ from granubench.optimizers.driver import CURVE_POINTS, GRADIENT_COST
 LEAST_SHARE = 0.01
 # Validation gives up after this many epochs with no gain.
 PATIENCE = 20
+# By whether the loss fell in each of the last four epochs.
+STEP_FACTORS: dict[tuple[bool, ...], float] = {(True, True, True, True): 1.1, (False, True, False, True): 0.9}
 
 
 def train(lesson: Lesson) -> Trained:
@@ -73,7 +75,7 @@ class StepSize:
         if self._last is not None:
             self._falls = (*self._falls[-3:], loss < self._last)
         self._last = loss
-        if factor := {(True, True, True, True): 1.1, (False, True, False, True): 0.9}.get(self._falls):
+        if factor := STEP_FACTORS.get(self._falls):
             # The count starts again after each change.
             self.length, self._falls = self.length * factor, ()
         return self.length

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from granubench.drawing.style import PALETTE, TWO_COLUMNS, new_figure, wrapped
 from granubench.drawing.views import Names, Passage
+from granubench.models.tsk.premises import CENTER
 from granubench.models.tsk.rules import describe
 
 MOST_PANELS, MOST_OPEN_LINES, MOST_IN_LEGEND = 24, 150, 16
@@ -39,8 +40,10 @@ def _memberships(estimator: Any, names: list[str]) -> Figure:
     columns = min(len(names), 3 if len(names) <= 9 else 4)
     n_rows = -(-len(names) // columns)
     figure = new_figure(TWO_COLUMNS, 0.7 + 1.4 * n_rows)
-    values = np.linspace(*estimator.input_range_, 150)
-    grades = np.exp(system.premises.log_memberships(estimator.in_input_units(system.sets), values.T))
+    (low, high), sets = estimator.input_range_, estimator.in_input_units(system.sets)
+    # With the centres among the values, even a narrow function is drawn to its peak.
+    values = np.sort(np.vstack([np.linspace(low, high, 150), sets[CENTER].clip(low, high)]), axis=0)
+    grades = np.exp(system.premises.log_memberships(sets, values.T))
     for j, name in enumerate(names):
         axes = figure.add_subplot(n_rows, columns, j + 1)
         for i, curve in enumerate(grades[:, j]):
