@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -148,17 +149,22 @@ def _outlives(group: int) -> bool:
     return any(members())
 
 
-def measure(each: int = 50) -> list[Row]:
-    counts, faults, undisturbed = Counter[str](), 0, []
+def _endure(cores: int, mishaps: list[str]) -> tuple[list[str], int]:
+    """The undisturbed scores, and the number of mishaps that left a fault."""
     with tempfile.TemporaryDirectory() as name:
-        for cores in (1, 2):
-            soak = Soak(Path(name, str(cores)), cores, seed=cores)
-            undisturbed.append(soak.expected)
-            for mishap in random.Random(cores).choices(MISHAPS, k=each):
-                what, fault = soak.suffer(mishap)
-                print(f"--cores {cores}: {what}: {fault or 'recovered'}", file=sys.stderr, flush=True)
-                counts[mishap] += 1
-                faults += bool(fault)
+        soak, faults = Soak(Path(name, "study"), cores, seed=cores), 0
+        for mishap in mishaps:
+            what, fault = soak.suffer(mishap)
+            print(f"--cores {cores}: {what}: {fault or 'recovered'}", file=sys.stderr, flush=True)
+            faults += bool(fault)
+        return soak.expected, faults
+
+
+def measure(each: int = 50) -> list[Row]:
+    drawn = {cores: random.Random(cores).choices(MISHAPS, k=each) for cores in (1, 2)}
+    with ProcessPoolExecutor(2) as pool:
+        undisturbed, found = zip(*pool.map(_endure, drawn, drawn.values()), strict=True)
+    counts, faults = Counter(drawn[1] + drawn[2]), sum(found)
     assert undisturbed[0] == undisturbed[1], "the scores depend on the cores"
     total = counts.total()
     note = (

@@ -19,7 +19,7 @@ from misbehaving import MODELS, behaving
 
 from granubench import Results
 from granubench.core.errors import UserError
-from granubench.core.files import is_intact
+from granubench.core.files import is_intact, read_archive, write_archive
 from granubench.core.fits import Fit, read_fits, write_fits
 from granubench.jobs import internals, publish, stages
 from granubench.jobs.batches import make_batches, write_batches
@@ -262,3 +262,16 @@ def test_snakemake_may_rename_what_it_does_not_promise(monkeypatch, renamed):
     assert request("snakemake --cores 2 papers").study.name == "papers.yaml"
     with pytest.raises(UserError, match="--configfile"):
         request("snakemake --profile names-a-study", {"experiments": {}})
+
+
+def test_an_archive_is_read_as_numpy_reads_it():
+    grid = np.arange(12.0).reshape(3, 4)
+    kinds = [grid, grid.T, grid[:0], np.float32(2), grid > 3, np.array(["a", "βc"]), grid.astype(">i2")]
+    write_archive(Path("a.npz"), {}, {str(number): array for number, array in enumerate(kinds)})
+    for name, ours in read_archive(Path("a.npz"))[1].items():
+        theirs = np.load("a.npz")[name]
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+        assert ours.flags.writeable and ours.flags.f_contiguous == theirs.flags.f_contiguous
+    np.savez("pickled.npz", header=np.array([print]))
+    with pytest.raises(ValueError, match="OBJECT"):
+        read_archive(Path("pickled.npz"))

@@ -1,11 +1,15 @@
 """Atomic writes, and the pickle-free archive that holds data, fits and models."""
 
+import io
 import json
+import math
 import os
 import uuid
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -64,11 +68,30 @@ def _seal(stream: IO[bytes], length: int) -> bytes:
 
 
 def read_archive(path: Path) -> tuple[Any, dict[str, Any]]:
+    with zipfile.ZipFile(path) as archive:
+        # Archives of granubench 0.1 have only the checksums that zip keeps for each array.
+        if archive.comment.startswith(b"crc32 ") and not is_intact(path):
+            raise ValueError("its checksum does not match")
+        arrays = {name.removesuffix(".npy"): _array(archive.read(name)) for name in archive.namelist()}
+    return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def _array(content: bytes) -> Any:
+    """As `np.load`, which spends most of its time on a small array's header, though most headers recur."""
     import numpy as np
 
-    with path.open("rb") as stream, np.load(stream, allow_pickle=False) as archive:
-        # Archives of granubench 0.1 have only the checksums that zip keeps for each array.
-        if archive.zip.comment.startswith(b"crc32 ") and not is_intact(path):
-            raise ValueError("its checksum does not match")
-        arrays = dict(archive)
-    return json.loads(arrays.pop("header").tobytes()), arrays
+    if not content.startswith(np.lib.format.magic(1, 0)):
+        return np.load(io.BytesIO(content), allow_pickle=False)
+    start = 10 + int.from_bytes(content[8:10], "little")
+    shape, is_fortran, dtype = _header(content[8:start])
+    flat = np.frombuffer(
+        content, dtype, math.prod(shape), start
+    )  # It refuses objects, so nothing is unpickled.
+    return flat.copy().reshape(shape, order="F" if is_fortran else "C")
+
+
+@lru_cache(4096)
+def _header(encoded: bytes) -> Any:
+    import numpy as np
+
+    return np.lib.format.read_array_header_1_0(io.BytesIO(encoded))

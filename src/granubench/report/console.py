@@ -48,7 +48,7 @@ def print_summary(folder: Path) -> None:
         for (name, dataset, method), causes in list(groups)[:_MOST_FAILURES]:
             console.print(one_line(f"{name}, {dataset}, {method} ({len(causes)}): {causes.iloc[0][:300]}"))
         console.print(f"All are in {results.folder / 'failures.csv'}\n", soft_wrap=True)
-    written = (results.folder / "tables" / "verdicts.md").read_text(encoding="utf-8")
+    written = (results.folder / "tables" / "verdicts.md").read_text(encoding="utf-8", errors="replace")
     for experiment, block in zip(experiments, re.split("^### ", written, flags=re.M)[1:], strict=False):
         console.print(one_line(f"{experiment.name}: verdicts"), style="bold")
         for sentence in _sentences(experiment, block):

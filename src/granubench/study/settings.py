@@ -3,15 +3,11 @@
 import inspect
 import math
 import pkgutil
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from granubench.core import own_code
-from granubench.core.files import read_json, write_json
-from granubench.core.hashing import digest
+from granubench.core.remembered import remembered
 from granubench.models.description import describe
 from granubench.models.method import INNER_FOLDS, SETTING, Method
 from granubench.optimizers.contract import optimizer_of
@@ -68,13 +64,8 @@ def _class_defaults(class_path: str) -> dict[str, Any]:
     """Importing scikit-learn would slow every start of a study, so each of its classes is asked once."""
     if not class_path.startswith("sklearn."):
         return _defaults(own_code.resolve(class_path))
-    path = user_cache_path("granubench") / "defaults" / f"{digest(class_path, version('scikit-learn'))}.json"
-    with suppress(OSError, ValueError):
-        return read_json(path)
-    defaults = _defaults(pkgutil.resolve_name(class_path))
-    with suppress(OSError):
-        write_json(path, defaults)
-    return defaults
+    question = ["defaults", class_path, version("scikit-learn")]
+    return remembered(question, lambda: _defaults(pkgutil.resolve_name(class_path)))
 
 
 def _plain(value: Any) -> Any:
