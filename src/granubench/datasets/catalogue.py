@@ -57,7 +57,9 @@ class Entry(Section):
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    listed = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+    listed = yaml.load(
+        Path(__file__).with_suffix(".yaml").read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    )
     return {name: Entry(**fields) for name, fields in listed.items()}
 
 

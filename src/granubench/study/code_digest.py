@@ -1,6 +1,7 @@
 """Which code a job runs, so that an edit reruns exactly the jobs that it can affect."""
 
 import ast
+import hashlib
 import pkgutil
 import re
 import sys
@@ -12,9 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import granubench
-from granubench.core.hashing import digest
+from granubench.core.hashing import digest, sha256
+from granubench.core.remembered import remembered
 
 PACKAGE = Path(granubench.__file__).parent
+_OWN_HASH = sha256(Path(__file__))
 # Results depend on these libraries' arithmetic, whichever of our modules calls them.
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 # These matter only to the modules that import them.
@@ -128,6 +131,12 @@ _distributions = cache(metadata.packages_distributions)
 def _read(path: Path, module: str) -> tuple[str, list[str]]:
     """A digest of a file's code, and every dotted name that its import statements may refer to."""
     source = path.read_bytes()
+    question = [hashlib.sha256(source).hexdigest(), path.name, module, sys.version, _OWN_HASH]
+    code, imported = remembered(question, lambda: _parse(source, path, module))
+    return code, imported
+
+
+def _parse(source: bytes, path: Path, module: str) -> tuple[str, list[str]]:
     try:
         tree = ast.parse(source)
     except SyntaxError:
