@@ -10,7 +10,20 @@ from granubench.jobs.__main__ import THREAD_VARIABLES
 
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
-from benchmarks import compare, granular, overhead, report, signatures, soak, sofpnn, tables, tsk, workflow
+from benchmarks import (
+    compare,
+    driver,
+    granular,
+    lshade,
+    overhead,
+    report,
+    signatures,
+    soak,
+    sofpnn,
+    tables,
+    tsk,
+    workflow,
+)
 from benchmarks.timing import Row, run_process
 from granubench.jobs.provenance import environment
 from tools.blocks import replace_block
@@ -64,6 +77,8 @@ def main(peers_python: str, *wanted: str) -> None:
         "classes": granular.classes,
         "sofpnn": sofpnn.measure,
         "tsk": lambda: tsk.measure(peers),
+        "driver": driver.measure,
+        "lshade": lshade.measure,
         "signatures": lambda: signatures.measure(peers),
         "workflow": lambda: workflow.measure(with_default_study=not wanted),
         "report": report.measure,
