@@ -160,3 +160,22 @@ def test_noise_rarely_looks_like_a_series(dates):
     random, times = np.random.default_rng(dates), np.arange(dates)
     assert sum(follows_time(times, random.normal(size=dates)) for _ in range(400)) <= 4
     assert follows_time(times, times + random.normal(size=dates))
+
+
+@pytest.mark.parametrize(
+    ("labels", "given", "positive"),
+    [
+        ("ill well well", None, "ill"),
+        ("0 0 1 1", None, "1"),
+        ("a b c", None, None),
+        ("ill well well", "Well", "well"),
+        ("no yes yes", True, "yes"),
+        ("1 2 3", 2.0, "2"),
+    ],
+)
+def test_the_positive_class_is_the_named_or_the_rarer(own, labels, given, positive):
+    column = labels.split() * 6
+    frame = pd.DataFrame({"a": np.sin(np.arange(len(column))), "y": column})
+    assert own(frame, positive=given).card.get("positive_class") == positive
+    with pytest.raises(UserError, match="`positive`: unknown class"):
+        own(frame, positive="sick")

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.special import softmax
+from scipy.stats import gmean
 from sklearn import metrics
 
 from granubench.core.fits import Fit
@@ -17,7 +19,22 @@ SCIKIT_LEARN = {
     "accuracy": lambda rows: metrics.accuracy_score(rows.truth, rows.predicted),
     "balanced_accuracy": lambda rows: metrics.balanced_accuracy_score(rows.truth, rows.predicted),
     "f1_macro": lambda rows: metrics.f1_score(rows.truth, rows.predicted, average="macro"),
-    "roc_auc": lambda rows: metrics.roc_auc_score(np.eye(3)[rows.truth], rows.scores),
+    "roc_auc": lambda rows: metrics.roc_auc_score(np.eye(rows.scores.shape[1])[rows.truth], rows.scores),
+    "mcc": lambda rows: metrics.matthews_corrcoef(rows.truth, rows.predicted),
+    "kappa": lambda rows: metrics.cohen_kappa_score(rows.truth, rows.predicted),
+    "g_mean": lambda rows: gmean(metrics.recall_score(rows.truth, rows.predicted, average=None)),
+    "sensitivity": lambda rows: by_class(
+        rows, lambda k: metrics.recall_score(rows.truth == k, rows.predicted == k)
+    ),
+    "specificity": lambda rows: by_class(
+        rows, lambda k: metrics.recall_score(rows.truth != k, rows.predicted != k)
+    ),
+    "average_precision": lambda rows, weights=None: by_class(
+        rows,
+        lambda k: metrics.average_precision_score(rows.truth == k, rows.scores[:, k], sample_weight=weights),
+    ),
+    "log_loss": lambda rows: metrics.log_loss(rows.truth, rows.probabilities),
+    "brier": lambda rows: metrics.brier_score_loss(rows.truth, rows.probabilities),
     "mse": lambda rows: metrics.mean_squared_error(rows.truth, rows.predicted),
     "rmse": lambda rows: metrics.root_mean_squared_error(rows.truth, rows.predicted),
     "mae": lambda rows: metrics.mean_absolute_error(rows.truth, rows.predicted),
@@ -25,37 +42,79 @@ SCIKIT_LEARN = {
 }
 
 
-def drawn(name, count=600):
+# The classes' shares, and the positive class.
+SETTINGS = [((0.5, 0.3, 0.2), None), ((0.5, 0.3, 0.2), 1), ((0.25, 0.75), 0)]
+
+
+def by_class(rows, score):
+    return np.mean([score(k) for k in (np.unique(rows.truth) if rows.positive is None else [rows.positive])])
+
+
+def drawn(name, setting=SETTINGS[0], count=600):
     random = np.random.default_rng(0)
     if METRICS[name].task == "regression":
         truth = random.normal(size=count)
         return Predictions(truth, truth + random.normal(0, 0.5, count))
-    truth = random.choice(3, count, p=[0.5, 0.3, 0.2])
-    scores = (np.eye(3)[truth] + random.normal(size=(count, 3))).round(1)
-    return Predictions(truth, scores.argmax(axis=1), scores)
+    shares, positive = setting
+    truth = random.choice(len(shares), count, p=shares)
+    scores = (np.eye(len(shares))[truth] + random.normal(size=(count, len(shares)))).round(1)
+    # Sharp enough for some probabilities to be clipped.
+    probabilities = softmax(12 * scores, axis=1)
+    return Predictions(truth, scores.argmax(axis=1), scores, probabilities=probabilities, positive=positive)
 
 
 def part(rows, kept):
-    return replace(rows, **{key: value[kept] for key, value in vars(rows).items() if value is not None})
+    return replace(
+        rows, **{key: value[kept] for key, value in vars(rows).items() if isinstance(value, np.ndarray)}
+    )
 
 
 def fit_of(rows, fold):
     arrays = {"test_truth": rows.truth, "test_prediction": rows.predicted, "test_score": rows.scores}
+    arrays |= {"test_probability": rows.probabilities, "positive": rows.positive}
     return Fit(0, fold, arrays={name: array for name, array in arrays.items() if array is not None})
 
 
 def test_every_metric_with_a_formula_is_checked():
-    assert set(SCIKIT_LEARN) == {name for name, metric in METRICS.items() if metric.formula}
+    assert set(SCIKIT_LEARN) == {
+        metric.name for metric in METRICS.values() if metric.task in ("classification", "regression")
+    }
 
 
 @pytest.mark.parametrize("name", SCIKIT_LEARN)
-def test_a_metric_equals_scikit_learns(name):
-    assert METRICS[name].formula(drawn(name)) == approx(SCIKIT_LEARN[name](drawn(name)))
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_a_metric_equals_scikit_learns(name, setting):
+    rows = drawn(name, setting)
+    assert METRICS[name].formula(rows) == approx(SCIKIT_LEARN[name](rows))
 
 
-@pytest.mark.parametrize("name", SCIKIT_LEARN)
-def test_influence_is_the_jackknifes(name):
-    metric, rows = METRICS[name], drawn(name)
+@pytest.mark.parametrize(
+    "name", ["mcc", "kappa", "g_mean", "sensitivity", "specificity", "average_precision"]
+)
+def test_a_constant_answer_scores_as_in_scikit_learn(name):
+    rows = drawn(name, SETTINGS[2])
+    rows = replace(rows, predicted=np.ones_like(rows.truth), scores=0 * rows.scores)
+    assert METRICS[name].of(rows) == approx(SCIKIT_LEARN[name](rows), abs=1e-12)
+    assert np.isfinite(METRICS[name].influence(rows)).all()
+    # Tuning must not prefer it to a method that is right more often than chance.
+    tuning = METRICS[METRICS[name].tuned_by or name]
+    assert tuning.of(rows) < tuning.of(drawn(name, SETTINGS[2]))
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_the_influence_on_average_precision_is_its_slope(setting):
+    """Leaving out one of the highest rows is too large a step for the jackknife."""
+    rows, score = drawn("average_precision", setting), SCIKIT_LEARN["average_precision"]
+    checked = np.r_[:6, np.argsort(rows.scores[:, rows.positive or 0])[-6:]]
+    slopes = [(score(rows, 1 + 1e-6 * (np.arange(600) == row)) - score(rows)) * 600e6 for row in checked]
+    influence = METRICS["average_precision"].influence(rows)
+    assert influence[checked] == approx(slopes, abs=1e-4) and influence.mean() == approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", [name for name in SCIKIT_LEARN if name != "average_precision"])
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_influence_is_the_jackknifes(name, setting):
+    metric, rows = METRICS[name], drawn(name, setting)
     without = np.array([metric.formula(part(rows, np.arange(600) != row)) for row in range(40)])
     assert metric.influence(rows)[:40] == approx(599 * (metric.formula(rows) - without), rel=0.03, abs=3e-3)
     assert metric.influence(rows).mean() == approx(0, abs=1e-12)
@@ -69,7 +128,7 @@ def test_row_values_average_to_the_mean_of_unequal_folds(name):
     assert values.mean() == approx(np.mean([SCIKIT_LEARN[name](fold) for fold in folds]))
 
 
-@pytest.mark.parametrize("name", ["balanced_accuracy", "f1_macro"])
+@pytest.mark.parametrize("name", ["balanced_accuracy", "f1_macro", "mcc", "kappa", "g_mean", "specificity"])
 def test_folds_that_lack_a_class_are_pooled(mirror, monkeypatch, tmp_path, name):
     from sklearn.naive_bayes import GaussianNB
 

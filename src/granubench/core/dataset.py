@@ -39,6 +39,7 @@ class Dataset:
     recipe : what it takes to make `X` from a new table. Plain JSON values.
     partitions : the training rows and the test rows of each split that it was published with, if any.
         Test rows may recur in several, and a row may be in none.
+    positive : the index of the class that the user calls positive, if they named one.
     """
 
     task: str
@@ -53,6 +54,7 @@ class Dataset:
     card: dict[str, Any] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)
     partitions: list[Rows] = field(default_factory=list)
+    positive: int | None = None
 
     @property
     def shape(self) -> Shape:
@@ -65,6 +67,13 @@ class Dataset:
     def labels(self) -> np.ndarray | None:
         """Each row's class, if there are classes."""
         return self.y if self.classes else None
+
+    @property
+    def positive_class(self) -> int | None:
+        """The one named. Else the rarer of two, and the later in a tie. More classes have none."""
+        if self.positive is not None or len(self.classes) != 2:
+            return self.positive
+        return int(2 * np.count_nonzero(self.y) <= len(self.y))
 
     @property
     def groups(self) -> np.ndarray:

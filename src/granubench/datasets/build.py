@@ -1,6 +1,7 @@
 """From a table and its description to a dataset, with its card and its recipe."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -98,9 +99,13 @@ def build(
     }
     card = {key: value for key, value in card.items() if value not in (None, {}, [])}
     plan = recipe.model_dump(mode="json")
-    return Dataset(
-        roles.task, X, y, features, roles.target, classes, categories, annotations, series, card, plan, given
+    dataset = Dataset(
+        roles.task, X, y, features, roles.target, classes, categories, annotations, series, card, plan
     )
+    dataset = replace(dataset, partitions=given, positive=roles.positive)
+    if dataset.positive_class is not None:
+        card["positive_class"] = classes[dataset.positive_class]
+    return dataset
 
 
 def _timeline(table: Table, recipe: Recipe) -> Timeline:

@@ -7,16 +7,17 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from granubench.core.errors import UserError
+from granubench.core.errors import UserError, unknown
 from granubench.datasets.identifiers import identifier_reason, is_called_identifier
 from granubench.datasets.recipe import Input, finite
 from granubench.datasets.spec import TableSpec
 from granubench.tables.limits import check_limit
 from granubench.tables.numbers import DOUBTFUL_LABELS
-from granubench.tables.table import Table, could_hold_words
+from granubench.tables.table import Table, could_hold_words, plain_label
 from granubench.tables.times import holds_dates
 
 _MOST_NUMBERED_CLASSES = 20
+_YAML_WORDS = {True: {"true", "yes", "on"}, False: {"false", "no", "off"}}
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
 
 
@@ -80,6 +81,24 @@ class Roles:
     @property
     def task(self) -> Literal["classification", "regression"]:
         return "regression" if self.read[self.target].levels is None else "classification"
+
+    @property
+    def positive(self) -> int | None:
+        """The index of the class that the key `positive` names. YAML may have made True of a bare yes."""
+        given, classes = self.spec.positive, self.read[self.target].levels
+        if given is None:
+            return None
+        if classes is None:
+            raise UserError(
+                f"{self.table.source}: {self.target!r} is a quantity, so it has no positive class."
+            )
+        if given in classes:
+            return classes.index(str(given))
+        spellings = _YAML_WORDS[given] if isinstance(given, bool) else {_spelling(plain_label(given))}
+        found = [index for index, label in enumerate(classes) if _spelling(label) in spellings]
+        if len(found) != 1:
+            raise UserError(f"{self.table.source}, `positive`: {unknown('class', given, classes)}")
+        return found[0]
 
     def _read_target(self) -> Column:
         table, name, task = self.table, self.target, self.spec.task

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictInt, field_validator, model_validator
+from pydantic import Field, StrictBool, StrictInt, field_validator, model_validator
 
 from granubench.core.strict import Section
 
@@ -23,6 +23,9 @@ class TableSpec(Section):
     """For the protocol `given`, in place of `path`: KEEL's zip or folder of `tra` and `tst` files."""
     task: Literal["classification", "regression"] | None = None
     """By default, a declared type decides; or else text and a few whole numbers are classes."""
+    positive: StrictBool | str | None = None
+    """The class that sensitivity, specificity and average precision are about. By default the rarer of two;
+    more classes are averaged."""
     drop: list[Column] = Field(default=[])
     """Columns to leave out."""
     keep: list[Column] = Field(default=[])

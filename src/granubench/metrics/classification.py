@@ -8,35 +8,25 @@ import numpy as np
 from granubench.metrics.contract import Metric, Predictions
 
 
-def _counts(rows: Predictions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each class's rows, the rows that were given its label, and the rows that are both."""
-    size = max(rows.truth.max(), rows.predicted.max()) + 1
-    hits = rows.truth[rows.truth == rows.predicted]
-    actual, claimed, right = (
-        np.bincount(labels, minlength=size) for labels in (rows.truth, rows.predicted, hits)
-    )
-    return actual, claimed, right
-
-
 def _balanced_accuracy(rows: Predictions) -> float:
-    actual, _, hits = _counts(rows)
+    actual, _, hits = rows.counts
     return float((hits[actual > 0] / actual[actual > 0]).mean())
 
 
 def _on_balanced_accuracy(rows: Predictions) -> np.ndarray:
-    actual, _, hits = _counts(rows)
+    actual, _, hits = rows.counts
     surprise = (rows.truth == rows.predicted) - hits[rows.truth] / actual[rows.truth]
     return surprise * len(rows.truth) / (np.count_nonzero(actual) * actual[rows.truth])
 
 
 def _f1_macro(rows: Predictions) -> float:
-    actual, claimed, hits = _counts(rows)
+    actual, claimed, hits = rows.counts
     involved = actual + claimed > 0
     return float((2 * hits[involved] / (actual + claimed)[involved]).mean())
 
 
 def _on_f1_macro(rows: Predictions) -> np.ndarray:
-    actual, claimed, hits = _counts(rows)
+    actual, claimed, hits = rows.counts
     total = np.maximum(actual + claimed, 1)
     dilution = 2 * hits / total**2
     gain = 2 * (rows.truth == rows.predicted) / total[rows.truth]
@@ -50,15 +40,18 @@ def _placements(scores: np.ndarray, rivals: np.ndarray) -> np.ndarray:
     return (rivals.searchsorted(scores, "left") + rivals.searchsorted(scores, "right")) / (2 * len(rivals))
 
 
-def _contests(rows: Predictions) -> Iterator[list[tuple[np.ndarray, np.ndarray, np.ndarray]]]:
-    """For each class, and each fold that has it and another: its rows, the others, and its scores.
+def contests_of(
+    rows: Predictions, only: int | None = None
+) -> Iterator[list[tuple[np.ndarray, np.ndarray, np.ndarray]]]:
+    """For each class or `only` one, and each fold that has it and another: its rows, the others, its scores.
 
     Scores of different folds are never ranked together (Forman and Scholz 2010).
     """
     assert rows.scores is not None
-    fold = np.zeros(len(rows.truth), dtype=int) if rows.fold is None else rows.fold
-    folds = [np.flatnonzero(fold == number) for number in np.unique(fold)]
-    for label in np.unique(rows.truth):
+    folds = [np.arange(len(rows.truth))]
+    if rows.fold is not None:
+        folds = [np.flatnonzero(rows.fold == number) for number in np.unique(rows.fold)]
+    for label in np.flatnonzero(rows.counts[0]).tolist() if only is None else [only]:
         sides = ((held[rows.truth[held] == label], held[rows.truth[held] != label]) for held in folds)
         if contests := [(own, rest, rows.scores[:, label]) for own, rest in sides if len(own) and len(rest)]:
             yield contests
@@ -66,15 +59,16 @@ def _contests(rows: Predictions) -> Iterator[list[tuple[np.ndarray, np.ndarray, 
 
 def _roc_auc(rows: Predictions) -> float:
     by_class = [
-        np.mean([_placements(scores[own], scores[rest]).mean() for own, rest, scores in contests])
-        for contests in _contests(rows)
+        sum(_placements(scores[own], scores[rest]).sum() / len(own) for own, rest, scores in contests)
+        / len(contests)
+        for contests in contests_of(rows)
     ]
-    return float(np.mean(by_class)) if by_class else np.nan
+    return sum(by_class) / len(by_class) if by_class else np.nan
 
 
 def _on_roc_auc(rows: Predictions) -> np.ndarray:
     """From the placement values of DeLong et al. (1988)."""
-    pull, classes = np.zeros(len(rows.truth)), list(_contests(rows))
+    pull, classes = np.zeros(len(rows.truth)), list(contests_of(rows))
     for contests in classes:
         wins = [_placements(scores[own], scores[rest]) for own, rest, scores in contests]
         auc = np.mean([won.mean() for won in wins])
@@ -96,5 +90,5 @@ DECLARED = (
         "balanced_accuracy", "balanced accuracy", formula=_balanced_accuracy, influence=_on_balanced_accuracy
     ),
     _OVER_CLASSES("f1_macro", "macro F1", formula=_f1_macro, influence=_on_f1_macro),
-    _OVER_CLASSES("roc_auc", "ROC AUC", formula=_roc_auc, influence=_on_roc_auc),
+    _OVER_CLASSES("roc_auc", "ROC AUC", formula=_roc_auc, influence=_on_roc_auc, needs="scores"),
 )

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from granubench.core.registry import Registry, instance_of
+from granubench.core.registry import Registry
+
+Needs = Literal["", "scores", "probabilities"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Predictions:
     scores : (rows, classes), higher for a likelier class. None in regression.
     annotations : the dataset's, for these rows. Only tuning supplies them.
     fold : (rows,), which model predicted each row, if there are several. Their scores share no scale.
+    probabilities : (rows, classes), if the method has any. Scores are never taken for them.
+    positive : the positive class. Without one, a metric that needs it is a mean over all classes.
     """
 
     truth: np.ndarray
@@ -26,6 +31,18 @@ class Predictions:
     scores: np.ndarray | None = None
     fold: np.ndarray | None = None
     annotations: Mapping[str, np.ndarray] = field(default_factory=dict)
+    probabilities: np.ndarray | None = None
+    positive: int | None = None
+
+    @cached_property
+    def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each class's rows, the rows that were given its label, and the rows that are both."""
+        size = max(self.truth.max(), self.predicted.max(), self.positive or 0) + 1
+        hits = self.truth[self.truth == self.predicted]
+        actual, claimed, right = (
+            np.bincount(labels, minlength=size) for labels in (self.truth, self.predicted, hits)
+        )
+        return actual, claimed, right
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,9 @@ class Metric:
         its loss or its size. Tuning then uses the task's default metric.
     tuned_by : the metric that tuning uses in its place, if a method could win by this one and be useless.
     by_class : it is a mean over classes, so folds are pooled if one lacks a class.
+    needs : what it reads of `Predictions` besides the predicted values. Without that it is undefined.
+    step : from the classes' sizes and the positive class, how far one more row could move it. The tests put
+        that floor under their error. By default it follows from `scale` and `by_class`.
 
     Examples
     --------
@@ -64,9 +84,14 @@ class Metric:
     by_class: bool = False
     recorded: bool = False
     tuned_by: str | None = None
+    needs: Needs = ""
+    step: Callable[[np.ndarray, int | None], float] | None = None
 
     def of(self, rows: Predictions) -> float:
-        return float(self.formula(rows)) if self.formula else np.nan
+        return float(self.formula(rows)) if self.formula and self.can_score(rows) else np.nan
+
+    def can_score(self, rows: Predictions) -> bool:
+        return not self.needs or getattr(rows, self.needs) is not None
 
     @property
     def has_units(self) -> bool:
@@ -85,4 +110,13 @@ class Metric:
         )
 
 
-METRICS: Registry[Metric] = Registry("metric", "granubench.metrics", instance_of(Metric))
+def _adopt(found: Any) -> Metric | None:
+    """A user's metric is a declaration, or a plain function."""
+    from granubench.metrics.own_function import metric_of
+
+    if isinstance(found, Metric):
+        return found
+    return metric_of(found) if callable(found) and not isinstance(found, type) else None
+
+
+METRICS: Registry[Metric] = Registry("metric", "granubench.metrics", _adopt)

@@ -14,6 +14,8 @@ from granubench.models.learner import Learner, Training
 from granubench.optimizers.contract import optimizer_of
 
 Params = dict[str, Any]
+# What a fitted estimator may report of its size, each as an attribute with a trailing underscore.
+SIZES = ("n_parameters", "n_rules")
 
 
 class Part(NamedTuple):
@@ -146,6 +148,10 @@ class Family:
     def code(self, task: str) -> list[str]:
         """The classes and functions that `build` reaches by name."""
         return [self.estimators[task]]
+
+    def sizes(self, estimator: Any) -> Mapping[str, Any]:
+        """Those of `SIZES` that a fitted estimator has."""
+        return {name: getattr(estimator, f"{name}_", None) for name in SIZES}
 
     def named(self, task: str) -> str:
         return self.text

@@ -2,28 +2,36 @@
 
 import inspect
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from granubench.core import own_code
 from granubench.core.errors import UserError
 from granubench.core.strict import check_arguments
-from granubench.models.contract import Family, Params
+from granubench.models.contract import Family, Objective, Params
 from granubench.models.learner import Training
 
 
 @dataclass(frozen=True, kw_only=True)
 class OwnEstimator(Family):
     @classmethod
-    def at(cls, path: str) -> "OwnEstimator":
+    def at(cls, path: str) -> Self:
         estimators = dict.fromkeys(("classification", "regression"), path)
-        return cls(name=path.rpartition(".")[2], text=f"the estimator {path}", estimators=estimators)
+        name = path.rpartition(".")[2]
+        objective = Objective(f"{name} loss", f"what {path} reports as its loss")
+        return cls(name=name, text=f"the estimator {path}", estimators=estimators, objective=objective)
 
     def checked(self, params: Params, task: str, training: Training) -> Params:
+        self._check_class(self.estimators[task], training)
         factory = own_code.resolve(self.estimators[task])
         check_arguments(factory, {key: None for key in params if "__" not in key}, "parameter")
-        if isinstance(factory, type) and not (hasattr(factory, "fit") and hasattr(factory, "predict")):
-            raise UserError(f"{self.estimators[task]} needs the methods fit and predict")
         return params
+
+    def _check_class(self, path: str, training: Training) -> None:
+        found = own_code.resolve(path)
+        if hasattr(found, "n_variables") and not hasattr(found, "fit"):
+            raise UserError(f"{path} is trained by a learner; name one or more, as in learner: [jaya, de]")
+        if isinstance(found, type) and not (hasattr(found, "fit") and hasattr(found, "predict")):
+            raise UserError(f"{path} needs the methods fit and predict")
 
     def settled(self, params: Params, task: str, training: Training) -> Params:
         return params

@@ -240,10 +240,10 @@ class Table:
         encoded = self.cells[name].cast(pa.large_string()).fill_null("").combine_chunks().dictionary_encode()
         rows, texts = encoded.indices.to_numpy(), list(map(tidy, encoded.dictionary.to_pylist()))
         declared = {tidy(level) for level in self.declared[name].levels} if name in self.declared else set()
-        spellings = Counter(map(_label, declared))
-        exact = {*known, *(level for level in declared if spellings[_label(level)] > 1)}
-        written = [text if text in exact else _label(text) for text in texts]
-        absent = {"", *map(_label, self.missing)}
+        spellings = Counter(map(plain_label, declared))
+        exact = {*known, *(level for level in declared if spellings[plain_label(level)] > 1)}
+        written = [text if text in exact else plain_label(text) for text in texts]
+        absent = {"", *map(plain_label, self.missing)}
         if self.kind(name) == "category":
             allowed = absent | declared | set(spellings)
             if (undeclared := np.array([label not in allowed for label in written])).any():
@@ -327,7 +327,7 @@ def _distinct(names: list[str]) -> list[str]:
     return distinct
 
 
-def _label(text: str) -> str:
+def plain_label(text: str) -> str:
     """One spelling for what programs write in several ways: 1.0 and 1, or TRUE and True."""
     text = tidy(text)
     if text.lower() in ("true", "false"):

@@ -11,6 +11,7 @@ from granubench.core.split import Split
 from granubench.models.method import Method
 from granubench.protocols.contract import Protocol
 from granubench.training.predictor import inputs_of, train
+from granubench.training.reported import reported
 
 
 def fit(
@@ -28,36 +29,37 @@ def fit(
         inputs = inputs_of(method, dataset, predictor.encoder, rows)
         arrays[f"{side}_prediction"] = predictor.predict(inputs).astype(arrays["test_truth"].dtype)
         if dataset.classes and side in scored:
-            arrays[f"{side}_score"] = predictor.scores(inputs, len(dataset.classes))
+            scores = predictor.class_scores(inputs, len(dataset.classes))
+            arrays[f"{side}_score"], info["scores"] = scores.ranking, scores.kind
+            if side == "test" and scores.probabilities is not None and not scores.are_probabilities:
+                arrays["test_probability"] = scores.probabilities
     if predictor.chosen:
         info["chosen"] = predictor.chosen
     if predictor.unconverged:
         info["unconverged"] = True
-    if method.family.objective:
-        estimator = predictor.estimator
-        info |= {"loss": float(estimator.loss_), "evaluations": predictor.evaluations}
-        if (restarts := getattr(estimator, "n_restarts_", None)) is not None:
-            info["restarts"] = restarts
-        if estimator.curve_.size:
-            arrays["curve"] = estimator.curve_
-        arrays |= {f"detail_{name}": value for name, value in getattr(estimator, "details_", {}).items()}
-    return Fit(split.seed, split.fold, split.unit, arrays, info)
+    own_info, own_arrays = reported(method.family, predictor)
+    return Fit(split.seed, split.fold, split.unit, arrays | own_arrays, info | own_info)
 
 
 def trivial(dataset: Dataset, split: Split) -> dict[str, np.ndarray]:
-    """The majority class, or the mean."""
+    """The majority class, with the training rows' shares as its probabilities; or the mean."""
     arrays, y = _truths(dataset, split), dataset.y[split.train]
     guess = np.bincount(y).argmax() if dataset.classes else y.mean()
     for side in ("test", "train"):
         arrays[f"{side}_prediction"] = np.full_like(arrays[f"{side}_truth"], guess)
         if dataset.classes:
             arrays[f"{side}_score"] = np.zeros((len(arrays[f"{side}_truth"]), len(dataset.classes)))
+    if dataset.classes:
+        priors = np.bincount(y, minlength=len(dataset.classes)) / len(y)
+        arrays["test_probability"] = np.tile(priors, (len(split.test), 1))
     return arrays
 
 
 def _truths(dataset: Dataset, split: Split) -> dict[str, np.ndarray]:
     y = dataset.y.astype(np.int32) if dataset.classes else dataset.y
     arrays = {"test_rows": split.test, "test_truth": y[split.test], "train_truth": y[split.train]}
+    if (positive := dataset.positive_class) is not None:
+        arrays["positive"] = np.array(positive)
     if "group" in dataset.annotations:
         arrays["test_group"] = dataset.annotations["group"][split.test]
     return arrays

@@ -5,7 +5,7 @@ import random
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,22 @@ from granubench.training.encoding import Encoder
 
 # By name, so that an edit to tuning or to a metric reruns only the methods that are tuned.
 _TUNE = "granubench.training.tuning.tune"
+
+
+class ClassScores(NamedTuple):
+    """Arrays of shape (rows, all classes).
+
+    `ranking` is higher for a likelier class. Its `kind` is `probabilities`, `margins` or `labels`. Near 0 and
+    1 it keeps probabilities apart, so only `probabilities` are the estimator's own, if it has any.
+    """
+
+    ranking: np.ndarray
+    kind: str
+    probabilities: np.ndarray | None
+
+    @property
+    def are_probabilities(self) -> bool:
+        return self.kind == "probabilities" and np.array_equal(self.ranking, self.probabilities)  # type: ignore[arg-type]
 
 
 @dataclass
@@ -42,32 +58,50 @@ class Predictor:
             raise ValueError("predict returned values that are not among the training labels")
         return self.seen[predicted.ravel().astype(int)]
 
-    def scores(self, inputs: np.ndarray, n_classes: int) -> np.ndarray:
-        """Shape (rows, all classes), higher for a likelier class."""
+    def class_scores(self, inputs: np.ndarray, n_classes: int) -> ClassScores:
         assert self.seen is not None
-        margins = hasattr(self.estimator, "decision_function")
+        claimed = None
+        if hasattr(self.estimator, "predict_proba"):
+            claimed = np.asarray(self.estimator.predict_proba(inputs), dtype=np.float64)
+        is_valid = claimed is not None and _are_probabilities(claimed)
         # A margin ranks two classes' rows without saturating; probabilities compare better among more.
-        if hasattr(self.estimator, "predict_proba") and not (margins and len(self.seen) == 2):
-            own = self._probabilities(inputs)
-        elif margins:
-            own = np.asarray(self.estimator.decision_function(inputs))
+        if hasattr(self.estimator, "decision_function") and (claimed is None or len(self.seen) == 2):
+            kind, own = "margins", np.asarray(self.estimator.decision_function(inputs))
             own = np.column_stack([-own, own]) if own.ndim == 1 else own
+        elif claimed is not None:
+            kind, own = "probabilities" if is_valid else "margins", self._kept_apart(claimed, inputs)
         else:
-            own = (self.predict(inputs)[:, None] == self.seen).astype(float)
+            kind, own = "labels", (self.predict(inputs)[:, None] == self.seen).astype(float)
         if np.isnan(own).any():
             raise FloatingPointError("the class scores have NaN in them")
-        scores = np.full((len(inputs), n_classes), min(own.min(), 0.0))
+        probabilities = self._over_all(claimed, n_classes) if claimed is not None and is_valid else None
+        return ClassScores(self._over_all(own, n_classes), kind, probabilities)
+
+    def _over_all(self, own: np.ndarray, n_classes: int) -> np.ndarray:
+        """A class that was not in training has the lowest score, which for probabilities is 0."""
+        scores = np.full((len(own), n_classes), min(own.min(), 0.0))
         scores[:, self.seen] = own
         return scores
 
-    def _probabilities(self, inputs: np.ndarray) -> np.ndarray:
-        probabilities = np.asarray(self.estimator.predict_proba(inputs), dtype=np.float64)
+    def _kept_apart(self, probabilities: np.ndarray, inputs: np.ndarray) -> np.ndarray:
         if not 0 <= probabilities.min() < NEAR_CERTAIN:
             return probabilities
         with np.errstate(divide="ignore"):
             has_logs = hasattr(self.estimator, "predict_log_proba")
             logs = self.estimator.predict_log_proba(inputs) if has_logs else np.log(probabilities)
         return unsaturated(probabilities, np.asarray(logs, dtype=np.float64))
+
+
+def _are_probabilities(claimed: np.ndarray) -> bool:
+    """Fuzzy memberships that do not sum to 1 rank the classes, and are no probabilities."""
+    if claimed.ndim == 2 and claimed.min() >= 0 and np.abs(claimed.sum(axis=1) - 1).max() < 1e-4:
+        return True
+    warnings.warn(
+        "predict_proba gave rows that are negative or do not sum to 1, so no metric takes them for "
+        "probabilities",
+        stacklevel=1,
+    )
+    return False
 
 
 def inputs_of(method: Method, dataset: Dataset, encoder: Encoder, rows: np.ndarray) -> np.ndarray:

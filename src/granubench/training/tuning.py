@@ -13,7 +13,7 @@ from granubench.metrics.contract import METRICS, Predictions
 from granubench.models.axis import Axis, has_choice
 from granubench.models.method import INNER_FOLDS, Method
 from granubench.training.encoding import Encoder
-from granubench.training.predictor import dependence, fit_predictor, inputs_of
+from granubench.training.predictor import ClassScores, dependence, fit_predictor, inputs_of
 
 # For each axis, a position in its values. The values before them have negative positions.
 Point = tuple[int, ...]
@@ -37,7 +37,7 @@ def tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tup
     def error(values: dict[str, Any]) -> float:
         nonlocal evaluations
         values = method.trial_params(dataset.task) | values
-        predictions, scores = [], []
+        predictions, scores = [], list[ClassScores]()
         try:
             for fit, held, encoder in folds:
                 predictor = fit_predictor(method, dataset, encoder, fit, split.random_state, values, {})
@@ -45,14 +45,17 @@ def tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tup
                 inputs = inputs_of(method, dataset, encoder, held)
                 predictions.append(predictor.predict(inputs))
                 if dataset.classes:
-                    scores.append(predictor.scores(inputs, len(dataset.classes)))
+                    scores.append(predictor.class_scores(inputs, len(dataset.classes)))
         except (ValueError, ArithmeticError):
             # Values that do not suit these rows lose. If none suits them, the real fit says why.
             return np.inf
         if not folds:
             return np.inf
         held_rows = np.concatenate([held for _, held, _ in folds])
-        pooled = np.concatenate(predictions), np.concatenate(scores) if scores else None
+        ranking = np.concatenate([own.ranking for own in scores]) if scores else None
+        known = [own.probabilities for own in scores if own.probabilities is not None]
+        probabilities = np.concatenate(known) if len(known) == len(folds) else None
+        pooled = np.concatenate(predictions), ranking, probabilities
         return pooled_error(str(method.tuned_by), dataset, held_rows, *pooled)
 
     return search(grid, error), evaluations
@@ -103,11 +106,19 @@ def inner_splits(dataset: Dataset, train: np.ndarray, folds: int, rng: np.random
 
 
 def pooled_error(
-    metric: str, dataset: Dataset, rows: np.ndarray, predictions: np.ndarray, scores: np.ndarray | None
+    metric: str,
+    dataset: Dataset,
+    rows: np.ndarray,
+    predictions: np.ndarray,
+    scores: np.ndarray | None,
+    probabilities: np.ndarray | None = None,
 ) -> float:
     """The metric of all inner predictions together, signed so that less is better. Infinite if undefined."""
     annotations = {name: values[rows] for name, values in dataset.annotations.items()}
-    value = METRICS[metric].of(Predictions(dataset.y[rows], predictions, scores, annotations=annotations))
+    pooled = Predictions(
+        dataset.y[rows], predictions, scores, None, annotations, probabilities, dataset.positive_class
+    )
+    value = METRICS[metric].of(pooled)
     if np.isnan(value):
         return np.inf
     return -value if METRICS[metric].higher_is_better else value

@@ -1,7 +1,7 @@
 """A baseline: another author's estimator, with its inputs standardised and a grid that tunes it."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from granubench.models.learner import Training
 from granubench.models.own_estimator import seeded, with_number_keys
 
 _STANDARDISED = "granubench.models.baselines.estimators.standardised"
+_SIZES = "granubench.models.baselines.sizes"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +20,7 @@ class Baseline(Family):
     """A study's `params` are those of the estimator, without its scaling.
 
     `grids` and `texts` are by task. `fixed` holds unless a study overrides it, and so does `in_trials`.
+    `count` gives the sizes of the fitted estimator, without its scaling.
     """
 
     grids: Mapping[str, Mapping[str, Axis]] = field(default_factory=dict)
@@ -26,6 +28,7 @@ class Baseline(Family):
     fixed: Params = field(default_factory=dict)
     in_trials: Params = field(default_factory=dict)
     standardises: bool = True
+    count: Callable[[Any], Mapping[str, int]] | None = None
 
     def checked(self, params: Params, task: str, training: Training) -> Params:
         if params:  # Otherwise there is no need to import scikit-learn.
@@ -48,7 +51,10 @@ class Baseline(Family):
         )
 
     def code(self, task: str) -> list[str]:
-        return [self.estimators[task], *[_STANDARDISED] * self.standardises]
+        return [self.estimators[task], *[_STANDARDISED] * self.standardises, *[_SIZES] * bool(self.count)]
+
+    def sizes(self, estimator: Any) -> Mapping[str, Any]:
+        return self.count(getattr(estimator, "regressor_", estimator)[-1]) if self.count else {}
 
     def named(self, task: str) -> str:
         return self.texts.get(task, self.text)

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from granubench.core.dataset import Shape
 from granubench.models.axis import Axis
+from granubench.models.baselines import sizes
 from granubench.models.baselines.family import Baseline
 
 T = TypeVar("T")
@@ -53,6 +54,7 @@ _LINEAR = _scikit_learn("linear_model.", "LogisticRegression", "Ridge")
 DECLARED = (
     Baseline(
         name="mlp",
+        count=sizes.of_perceptron,
         text="a multilayer perceptron (Rumelhart et al. 1986)",
         works=_WORKS,
         estimators=_scikit_learn("neural_network.MLP"),
@@ -67,6 +69,7 @@ DECLARED = (
     ),
     Baseline(
         name="svm",
+        count=sizes.of_machine,
         text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
         works=_WORKS,
         estimators=_scikit_learn("svm.", "SVC", "SVR"),
@@ -86,6 +89,7 @@ DECLARED = (
     ),
     Baseline(
         name="random_forest",
+        count=sizes.of_forest,
         text="a random forest (Breiman 2001)",
         works=_WORKS,
         estimators=_scikit_learn("ensemble.RandomForest"),
@@ -95,6 +99,7 @@ DECLARED = (
     ),
     Baseline(
         name="gradient_boosting",
+        count=sizes.of_boosting,
         text="gradient boosting (Friedman 2001)",
         works=_WORKS,
         estimators=_scikit_learn("ensemble.HistGradientBoosting"),
@@ -122,6 +127,7 @@ DECLARED = (
     ),
     Baseline(
         name="linear",
+        count=sizes.of_linear,
         text="logistic regression (Cox 1958)",
         texts={"regression": "ridge regression (Hoerl and Kennard 1970)"},
         works=_WORKS,

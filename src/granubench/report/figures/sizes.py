@@ -1,0 +1,52 @@
+"""Score against size, with the Pareto front."""
+
+from collections.abc import Iterator
+
+from granubench.drawing.panels import Drawn, label_edges, mark_point, pages
+from granubench.drawing.style import looks, round_ticks
+from granubench.report.view import View
+from granubench.stats.sizes import SIZES, scores_and_sizes
+from granubench.stats.wording import few
+
+_FRONT = {"color": "0.7", "linewidth": 0.8, "drawstyle": "steps-post", "zorder": 1}
+
+
+def score_against_size(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    """For each size, the datasets on which the methods differ in it."""
+    measure = view.experiment.measure
+    if measure.name in SIZES or view.many_datasets or not view.analysis.tested:
+        return
+    every = scores_and_sizes(view.analysis).dropna(subset="mean")
+    markers = looks(view.methods, colours)
+    for look in markers.values():
+        look.update(linestyle="", markeredgewidth=0, markersize=5)
+    for size, label in SIZES.items():
+        sized = every[every[size] > 0].assign(score=lambda rows: measure.factor * rows["mean"])
+        panels = {str(name): rows for name, rows in sized.groupby("dataset", sort=False)}
+        datasets = [name for name, rows in panels.items() if rows[size].nunique() > 1]
+        methods = [method for method in view.methods if method in set(sized["method"])]
+        legend = {view.label(method): markers[method] for method in methods} | {"Pareto front": _FRONT}
+        caption = (
+            f"Mean {measure.label} against the mean {label}. No method is both smaller and better than one "
+            "on the Pareto front. The front joins means, and is no test."
+        )
+        if lacking := [method for method in view.methods if method not in methods]:
+            caption += f" There is no {label} for {few(lacking)}."
+        for page in pages(f"size-{label.split()[-1]}", datasets, height=1.7, legend=legend):
+            for dataset, axes in page.panels.items():
+                rows = panels[dataset].sort_values(size)
+                front = rows[rows[f"front_by_{size}"]]
+                # It runs on to the largest method, since more size could always match the best score.
+                axes.plot([*front[size], rows[size].max()], [*front["score"], *front["score"][-1:]], **_FRONT)
+                for method, x, y in rows.loc[
+                    rows["method"].isin(methods), ["method", size, "score"]
+                ].to_numpy():
+                    axes.plot(x, y, **markers[method])
+                    mark_point(axes, x, y, view.mark(method, dataset))
+                axes.set_xscale("log")
+                axes.yaxis.set_major_locator(round_ticks())
+                if measure.relative and rows["score"].max() > 20 * rows["score"].min() > 0:
+                    axes.set_yscale("log")
+                axes.margins(0.1)
+            label_edges(page, label, measure.heading)
+            yield Drawn(page.what, page.figure, caption)

@@ -1,0 +1,46 @@
+"""The means of all of a task's metrics, beside the one that is tested."""
+
+from granubench.markup.table import Table
+from granubench.report.tables.cells import method_cell, table_of
+from granubench.report.view import View
+from granubench.stats.measure import Measure
+from granubench.stats.other_metrics import means_of
+from granubench.stats.wording import few
+
+
+def of_predictions(view: View) -> Table | None:
+    return _table(view, "metrics", "Metrics of the predictions", reads_scores=False)
+
+
+def of_scores(view: View) -> Table | None:
+    return _table(view, "confidence", "Metrics of the class scores", reads_scores=True)
+
+
+def _table(view: View, what: str, title: str, reads_scores: bool) -> Table | None:
+    experiment = view.experiment
+    metrics = experiment.task.metrics if experiment.task else {}
+    data = means_of(view.analysis, [name for name in metrics if bool(metrics[name].needs) == reads_scores])
+    measures = [Measure.named(name) for name in data.columns[2:]]
+    if all(measure.name == experiment.measure.name for measure in measures):
+        return None
+    rows = [
+        [
+            row["dataset"],
+            method_cell(view, row["method"], row["dataset"]),
+            *(measure.number(row[measure.name]) for measure in measures),
+        ]
+        for row in data[data["method"].isin(view.methods)].to_dict("records")
+    ]
+    caption = "Means over folds and seeds."
+    if view.analysis.tested:
+        caption += f" Only {experiment.measure.label} is tested."
+    cards = {name: experiment.design["datasets"][name].get("card") or {} for name in experiment.datasets}
+    positives = [
+        f"{card['positive_class']} ({name})" for name, card in cards.items() if "positive_class" in card
+    ]
+    if positives:
+        caption += f" The positive class is {few(positives)}."
+    if data.isna().any(axis=None):
+        caption += " A dash: the metric is undefined, as log loss is for a method with no probabilities."
+    parts = (["dataset", "method", *(measure.heading for measure in measures)], rows, data)
+    return table_of(view, what, title, caption, *parts, abridged=view.abridged, labels=2, folded=True)
