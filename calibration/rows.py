@@ -16,11 +16,14 @@ from granubench.core.fits import Fit
 from granubench.core.split import Split
 from granubench.metrics.contract import METRICS
 from granubench.metrics.held_out import fold_scores
+from granubench.models.probabilities import softmax
 from granubench.protocols.contract import protocol_of
 from granubench.stats.experiment import DEFAULT_ROPE
 from granubench.stats.samples import Sample, Scores, Splits
 
 FEATURES = 4
+# From outputs to probabilities. It is overconfident, so that a few rows make much of the log loss.
+SHARPNESS = 8.0
 # From training inputs, their targets (one-hot for classes) and test inputs, to an output for each target.
 Learner = Callable[[np.ndarray, np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
 
@@ -96,6 +99,8 @@ class OnRows:
             self.learner(X[split.train], targets[split.train], X[split.test], random)
             for X in np.hsplit(dataset.X, 2)
         )
+        if METRICS[self.metric].needs == "probabilities":
+            return _less_likely(base, twin, truth, rare, self.gap)
         if not dataset.classes:
             near, far = np.where(rare, 2**0.5, 1) * (base - truth), self.gap**0.5 * (twin - truth)
             return {"base": base, "twin": twin, "near": truth + near, "far": truth + far}
@@ -110,10 +115,25 @@ class OnRows:
         }
 
 
+def _less_likely(
+    base: np.ndarray, twin: np.ndarray, truth: np.ndarray, rare: np.ndarray, gap: float
+) -> dict[str, np.ndarray]:
+    """For two classes: rivals whose log loss is doubled on the rare rows, or multiplied by `gap` on all."""
+
+    def worse(outputs: np.ndarray, power: Any) -> np.ndarray:
+        right = (softmax(outputs, SHARPNESS) * truth).sum(axis=1, keepdims=True) ** power
+        return np.log(np.where(truth, right, 1 - right).clip(1e-300)) / SHARPNESS
+
+    return {"base": base, "twin": twin, "near": worse(base, 1 + rare), "far": worse(twin, gap)}
+
+
 def stored(dataset: Dataset, split: Split, outputs: np.ndarray) -> Fit:
     arrays = {"test_rows": split.test, "test_truth": dataset.y[split.test], "test_prediction": outputs[:, 0]}
     if dataset.classes:
         arrays |= {"test_prediction": outputs.argmax(axis=1), "test_score": outputs}
+        arrays["test_probability"] = softmax(outputs, SHARPNESS)
+        if dataset.positive_class is not None:
+            arrays["positive"] = np.array(dataset.positive_class)
     arrays |= {f"test_{name}": values[split.test] for name, values in dataset.annotations.items()}
     return Fit(split.seed, split.fold, split.unit, arrays)
 

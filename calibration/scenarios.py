@@ -12,6 +12,7 @@ CV, CV10 = {"kind": "cv", "folds": 5}, {"kind": "cv", "folds": 10}
 HOLDOUT = {"kind": "holdout", "test_fraction": None, "train_rows": None}
 ROLLING = HOLDOUT | {"kind": "rolling", "folds": 5}
 RARE = (0.6, 0.3, 0.09, 0.01)
+SKEWED = (0.9, 0.1)
 
 SCENARIOS = [
     Scenario(*row)
@@ -50,6 +51,26 @@ SCENARIOS = [
             "25% more errors",
             OnRows(CV, 3, 300, linear, 0.25, "roc_auc", shares=RARE),
         ),
+        (
+            "cv",
+            "300 rows, a rare class, `mcc`",
+            "25% more errors",
+            OnRows(CV, 3, 300, neighbour, 0.25, "mcc", shares=RARE),
+        ),
+        *(
+            (
+                "cv",
+                f"300 rows, a tenth positive, `{metric}`",
+                "25% more errors",
+                OnRows(CV, 3, 300, learner, 0.25, metric, shares=SKEWED),
+            )
+            for metric, learner in (
+                ("g_mean", neighbour),
+                ("sensitivity", neighbour),
+                ("average_precision", linear),
+            )
+        ),
+        ("cv", "300 rows, linear, `log_loss`", "loss × 2", OnRows(CV, 3, 300, linear, 2, "log_loss")),
         ("holdout", "300 rows, linear", "25 points", OnRows(HOLDOUT, 3, 300, linear, 0.25)),
         ("holdout", "300 rows, neighbour, 30 seeds", "10 points", OnRows(HOLDOUT, 30, 300, neighbour, 0.1)),
         ("holdout", "60 rows, noisy, 10 seeds", "25 points", OnRows(HOLDOUT, 10, 60, noisy, 0.25)),

@@ -21,13 +21,16 @@ class Fit:
         `test_rows`: the held-out rows' positions in the dataset. `test_group`: their groups, if any.
         `test_truth`, `test_prediction`, `train_truth`, `train_prediction`: class indices, or numbers.
         `test_score`: (rows, classes) over the dataset's full label set, higher for a likelier class.
+        `test_probability`: the same shape, if the method has probabilities that `test_score` does not equal.
+        `positive`: the positive class, if there is one.
         `curve`: (2, points), evaluations spent and the best loss so far, if the learner searches.
         `detail_<name>`: each entry of the estimator's `details_`.
         For a verifier also `train_score`, and `test_<name>` and `train_<name>` for each
         of the dataset's annotations.
     info : `cpu_seconds` and `random_state`; where they apply `loss`, `evaluations`, `chosen`
         (what tuning picked), `restarts` (how often an optimiser's own loop ended early and was run again),
-        and `unconverged` (the final fit's solver stopped short).
+        and `unconverged` (the final fit's solver stopped short); `n_parameters`
+        and `n_rules`; and `scores`, what `test_score` holds: `probabilities`, `margins` or `labels`.
     failure : why the fit failed, or None. A failed fit holds the trivial predictor's predictions.
     """
 

@@ -167,7 +167,7 @@ def _score_rows(experiment: ExperimentDesign, name: str, fits: list[Fit]) -> Ite
         "protocol": experiment.protocol.kind,
         "optimistic": experiment.optimistic,
         "method": name,
-        "model": method.model,
+        "model": method.model or (method.learner and method.estimator),
         "learner": method.learner,
     }
     for fit, unit, metrics in TASKS[experiment.task].scored(fits, experiment.metric):

@@ -9,6 +9,7 @@ from granubench.models.contract import FAMILIES, Family, Params
 from granubench.models.learner import Learner, Training
 from granubench.models.no_model.spec import NO_MODEL
 from granubench.models.own_estimator import OwnEstimator
+from granubench.models.own_model import OwnModel
 from granubench.optimizers.contract import optimizer_of
 
 # A family's own grid is searched on a sample of this many rows. A study's `tune` uses them all.
@@ -51,7 +52,8 @@ class Method(Record):
     def family(self) -> Family:
         if self.model:
             return FAMILIES[self.model]
-        return OwnEstimator.at(self.estimator) if self.estimator else NO_MODEL
+        own = OwnModel if self.learner or self.learner_spec else OwnEstimator
+        return own.at(self.estimator) if self.estimator else NO_MODEL
 
     @property
     def training(self) -> Training:

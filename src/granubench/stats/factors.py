@@ -32,7 +32,11 @@ def crossed_grid(methods: dict[str, dict[str, Any]]) -> pd.DataFrame | None:
 
     `methods` are as the provenance has them, each with the `algorithm` behind its learner.
     """
-    crossed = {name: about for name, about in methods.items() if about.get("model") and about.get("learner")}
+    crossed = {
+        name: about | {"model": model}
+        for name, about in methods.items()
+        if (model := about.get("model") or about.get("estimator")) and about.get("learner")
+    }
     cells, learner_levels = defaultdict(list), _learner_levels(crossed)
     for name, level in _model_levels(crossed).items():
         cells[level, learner_levels[name]].append(name)

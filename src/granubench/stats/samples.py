@@ -15,7 +15,7 @@ import numpy as np
 
 from granubench.core.fits import Fit
 from granubench.metrics.contract import Metric
-from granubench.metrics.held_out import fold_scores, row_values, scored_together
+from granubench.metrics.held_out import fold_scores, positive_of, row_values, scored_together
 from granubench.stats.paired import Estimate, corrected_mean, differences, series_mean, spread, with_seeds
 
 Arrays = dict[str, np.ndarray]
@@ -397,6 +397,9 @@ def _one_more_row(metric: Metric, by_seed: list[list[Fit]], values: list[np.ndar
         for name in ("test_rows", "test_truth")
     )
     truth = truth[np.unique(rows, return_index=True)[1]]
+    if metric.step:
+        positive = positive_of(by_seed[0][0])
+        return metric.step(np.bincount(truth, minlength=1 + (positive or 0)), positive)
     if metric.scale != "rate":
         return _LARGE_ERROR * spread(np.concatenate(values)) / len(truth)
     sizes = np.unique(truth, return_counts=True)[1] if metric.by_class else np.array([len(truth)])

@@ -11,6 +11,7 @@ from granubench.protocols.contract import PROTOCOLS, Protocol
 from granubench.store.layout import Layout
 from granubench.study import sources
 from granubench.study.method_entries import expand
+from granubench.study.probabilities_needed import require_probabilities
 from granubench.study.problems import add_functions, checks_of
 from granubench.study.records import Design, ExperimentDesign, Source
 from granubench.study.same_objective import require_one_objective
@@ -67,6 +68,7 @@ def _resolve(
         )
     if isinstance(METRICS[metric], FinalObjective):
         require_one_objective(methods, kind, f"{where}.metric")
+    require_probabilities(METRICS[metric], methods, kind, f"{where}.metric")
     if experiment.control and experiment.control not in methods:
         raise UserError(f"{where}.control: {unknown('method', experiment.control, methods)}")
     tuned_by = task.default_metric if METRICS[metric].recorded else METRICS[metric].tuned_by or metric

@@ -12,6 +12,7 @@ from granubench.models.axis import combinations
 from granubench.models.contract import FAMILIES, Family
 from granubench.models.learner import Learner, Training
 from granubench.models.method import SETTING, Method
+from granubench.models.own_model import OwnModel
 from granubench.optimizers.contract import optimizer_of
 from granubench.optimizers.driver import OwnLoop
 from granubench.study.labels import labelled
@@ -40,7 +41,7 @@ def _cross(entry: MethodEntry) -> Iterator[tuple[str, Method]]:
     models: list[Any] = entry.model or [None]
     for model, swept in itertools.product(models, combinations(entry.sweep)):
         method = Method(model=model, estimator=entry.estimator, params=entry.params, tune=entry.tune)
-        family = method.family
+        family = OwnModel.at(entry.estimator) if entry.estimator and entry.learner else method.family
         if entry.learner and not family.learners:
             raise UserError(f"{model or entry.estimator} takes no learner; list it as a method of its own")
         alone = [Learner(optimizer=name, settings=entry.settings) for name in entry.optimizer]

@@ -34,4 +34,6 @@ def _has_none(method: Method) -> str:
 def _objective(method: Method, kind: str) -> dict[str, Any]:
     family = method.family
     settled = family.settled(method.params, kind, method.training)
-    return {"model": method.model} | {key: settled[key] for key in settled if key not in family.budget_params}
+    return {"model": method.model or method.estimator} | {
+        key: settled[key] for key in settled if key not in family.budget_params
+    }

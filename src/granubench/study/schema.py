@@ -55,7 +55,8 @@ class MethodEntry(Section):
     ] = []
     """A learner's name, a learner spelled out, or a list of them. By default the model's own default."""
     estimator: str | None = None
-    """In place of `model`: your own `module.Class`, from a file beside the study or an installed package."""
+    """In place of `model`: your own `module.Class`, from a file beside the study or an installed package.
+    With a `learner`, it is [a model for that to train](model-paper.md#the-model)."""
     optimizer: Annotated[
         list[Annotated[str, AfterValidator(_known_optimizer)]], BeforeValidator(_listed)
     ] = []
@@ -125,7 +126,7 @@ class Experiment(Section):
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
     """The metric of the tests and of tuning. By default `accuracy`, `mse`, `eer_skilled` or `error`.
-    Changing it retrains the tuned methods only."""
+    Changing it retrains the tuned methods only. It may be [any metric](metrics.md), or your own function."""
     control: Name | None = None
     """A method to test the others against, in place of all pairs. Fewer tests leave Holm more power."""
     alpha: float = Field(0.05, gt=0, lt=1)

@@ -7,6 +7,13 @@ DECLARED = (
         "classification",
         default_metric="accuracy",
         training_metric="accuracy",
-        figures=("granubench.report.figures.predictions.confusions",),
+        figures=(
+            "granubench.report.figures.predictions.confusions",
+            "granubench.report.figures.curves.curves",
+        ),
+        tables=(
+            "granubench.report.tables.metrics.of_predictions",
+            "granubench.report.tables.metrics.of_scores",
+        ),
     ),
 )

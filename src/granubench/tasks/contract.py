@@ -12,7 +12,7 @@ from granubench.core.fits import Fit
 from granubench.core.registry import Registry, instance_of
 from granubench.core.split import Split
 from granubench.metrics.contract import METRICS, Metric, Predictions
-from granubench.metrics.held_out import fold_scores
+from granubench.metrics.held_out import fold_scores_by_name
 
 
 class Scored(NamedTuple):
@@ -27,7 +27,7 @@ def score_folds(fits: Sequence[Fit], metrics: dict[str, Metric]) -> Iterator[Sco
     """Each metric's formula on each fit's test rows. One that the rows cannot define is left out."""
     for unit, together in groupby(fits, key=lambda fit: fit.unit):
         folds = list(together)
-        columns = {name: fold_scores(metric, folds) for name, metric in metrics.items()}
+        columns = fold_scores_by_name(metrics, folds)
         for place, fit in enumerate(folds):
             yield Scored(
                 fit, unit, {name: own[place] for name, own in columns.items() if not math.isnan(own[place])}

@@ -8,5 +8,6 @@ DECLARED = (
         default_metric="mse",
         training_metric="mse",
         figures=("granubench.report.figures.predictions.forecasts",),
+        tables=("granubench.report.tables.metrics.of_predictions",),
     ),
 )

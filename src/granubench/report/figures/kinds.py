@@ -3,7 +3,7 @@
 Each is a function of `(view, colours)` that yields `Drawn` figures, and nothing where it does not apply.
 """
 
-from granubench.report.figures import convergence, ranks, runs, scores
+from granubench.report.figures import convergence, ranks, runs, scores, sizes
 
 KINDS = (
     scores.shortfalls,
@@ -15,6 +15,7 @@ KINDS = (
     runs.sweeps,
     convergence.curves,
     convergence.targets,
+    sizes.score_against_size,
     scores.cost,
     scores.overfitting,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from granubench.core import own_code
 from granubench.markup.table import Table
-from granubench.report.tables import factors, runs, scores, tests
+from granubench.report.tables import factors, runs, scores, sizes, tests
 from granubench.report.view import View
 from granubench.stats.analysis import Analysis
 
@@ -17,6 +17,7 @@ def tables_of(analysis: Analysis) -> Iterator[Table]:
         *(runs.results_of_runs, scores.mean_scores, runs.anytime),
         *map(own_code.resolve, task.tables if task else ()),
         *(tests.mean_ranks, tests.pairwise, factors.factor_shares, factors.factor_tests, scores.by_seed),
+        sizes.sizes,
     )
     for table in (
         *(make(view) for make in makers),

@@ -96,7 +96,8 @@ def objectives(view: View) -> Iterator[Table]:
     columns = ["best", "median", "worst", "sd", "fits"]
     header = ["dataset", "method", "best", "median", "worst", "SD", "fits"]
     about = experiment.design["methods"]
-    groups = by_objective([m for m in spread["method"].unique() if about[m].get("model")], experiment)
+    ours = [m for m in spread["method"].unique() if about[m].get("model") or about[m].get("estimator")]
+    groups = by_objective(ours, experiment)
     options: dict[str, Any] = {"finished_only": True, "abridged": view.abridged, "labels": 2, "folded": True}
     for objective, methods in groups.items():
         data = spread[spread["method"].isin(methods)].assign(quantity=objective.label)
