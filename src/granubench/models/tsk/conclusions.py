@@ -31,7 +31,7 @@ class Equations:
     def solve(self, ridge: float) -> np.ndarray:
         """The coefficients of least mean squared error plus `ridge` times their sum of squares."""
         matrix = self.matrix.copy()
-        matrix.flat[:: len(matrix) + 1] += ridge * self.terms.shape[1]
+        matrix.ravel()[:: len(matrix) + 1] += ridge * self.terms.shape[1]
         _, solution, failed = dposv(matrix.T, self.sides, lower=True, overwrite_a=True)
         if failed:
             raise FloatingPointError(f"the rules' conclusions cannot be solved with a ridge of {ridge:g}")

@@ -1,5 +1,6 @@
 """Jang's hybrid learning (1993): least squares for the conclusions, a gradient step for the premises."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -38,7 +39,7 @@ def _epochs(objective: Objective, lesson: Lesson) -> Iterator[tuple[np.ndarray, 
     while True:
         loss, coefficients, gradient = objective.with_gradient(sets)
         yield sets, coefficients, loss
-        sets = sets - gradient * (step.after(loss) / (np.linalg.norm(gradient) or np.inf))
+        sets = sets - gradient * (step.after(loss) / (math.sqrt(np.vdot(gradient, gradient)) or np.inf))
         np.maximum(sets[WIDTH:], least, out=sets[WIDTH:])
 
 

@@ -67,3 +67,42 @@ def fill_matrix(sums: np.ndarray, rule_pairs: np.ndarray, term_pairs: np.ndarray
             for s in range(len(rule_pairs)):
                 for j in range(len(term_pairs)):
                     out[r, i, s, j] = sums[term_pairs[i, j], rule_pairs[r, s]]
+
+
+@kernel
+def fill_offsets(sets: np.ndarray, inputs: np.ndarray, offsets: np.ndarray, squares: np.ndarray) -> None:
+    """(x - c) / w for each set, feature and row, and its square, which is never quite 0."""
+    for s in range(offsets.shape[0]):
+        for f in range(offsets.shape[1]):
+            center, inverse = sets[0, s, f], 1 / sets[1, s, f]
+            for n in range(offsets.shape[2]):
+                offset = (inputs[f, n] - center) * inverse
+                offsets[s, f, n], squares[s, f, n] = offset, offset * offset + 1e-100
+
+
+@kernel
+def fill_grid(powers: np.ndarray, totals: np.ndarray, shares: np.ndarray, strengths: np.ndarray) -> None:
+    """Normalised products of the bells 1 / (1 + power). A grid can be normalised one feature at a time."""
+    n_sets, n_features, n_rows = powers.shape
+    made = 1
+    for n in range(n_rows):
+        strengths[0, n] = 1.0
+    for f in range(n_features - 1, -1, -1):
+        for n in range(n_rows):
+            totals[n] = 0.0
+        for s in range(n_sets):
+            for n in range(n_rows):
+                totals[n] += 1 / (1 + powers[s, f, n])
+        # The first set comes last, since it overwrites the products so far.
+        for s in range(n_sets - 1, -1, -1):
+            for n in range(n_rows):
+                shares[n] = 1 / ((1 + powers[s, f, n]) * totals[n])
+            for r in range(made):
+                source, product = strengths[r], strengths[s * made + r]
+                if s:
+                    for n in range(n_rows):
+                        product[n] = source[n] * shares[n]
+                else:
+                    for n in range(n_rows):
+                        source[n] *= shares[n]
+        made *= n_sets

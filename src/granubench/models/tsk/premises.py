@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from granubench.models.tsk.kernels import fill_bell_sums, relate_logs
+from granubench.models.tsk.kernels import fill_bell_sums, fill_grid, fill_offsets, relate_logs
 
 CENTER, WIDTH, SLOPE = range(3)
 # A Gaussian is one half at this many widths from its centre, and a bell at one.
@@ -54,6 +54,8 @@ class Premises:
 
     def differentiable(self, sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
         """The strengths, and the chain rule from their logarithms before they were normalised."""
+        if self.is_bell and self.is_grid and self.is_product:
+            return _jangs(sets, inputs)
         logs, chain = self._log_products(sets, inputs)
         # The mean of the logs keeps strengths from saturating on many inputs (Cui, Wu and Xu 2021).
         root = 1 if self.is_product else len(inputs)
@@ -76,13 +78,13 @@ class Premises:
 
 def _gaussians(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
     """The logarithms of exp(-((x - c) / σ)² / 2)."""
-    offsets = _offsets(sets, inputs)
+    offsets, squares = _offsets(sets, inputs)
 
     def chain(by_log: np.ndarray) -> np.ndarray:
         pulls = by_log * offsets
         return np.array([pulls.sum(axis=2), (pulls * offsets).sum(axis=2)]) / sets[WIDTH]
 
-    return -0.5 * offsets**2, chain
+    return -0.5 * squares, chain
 
 
 def _gaussian_products(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
@@ -101,8 +103,21 @@ def _gaussian_products(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray
 
 def _bells(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
     """The logarithms of 1 / (1 + |(x - c) / a|^2b)."""
-    offsets = _offsets(sets, inputs)
-    log_squares = np.log(offsets * offsets + 1e-100)
+    powers, chain = _bell_powers(sets, inputs)
+    return -np.log(1 + powers), chain
+
+
+def _jangs(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
+    """The strengths of a grid of products of bells, which need no logarithms of the memberships."""
+    (powers, chain), uses, n_rows = _bell_powers(sets, inputs), _incidence(*sets.shape[1:]), inputs.shape[1]
+    fill_grid(powers, np.empty(n_rows), np.empty(n_rows), strengths := np.empty((len(uses), n_rows)))
+    return strengths, lambda by_log: chain((uses.T @ by_log).reshape(powers.shape))
+
+
+def _bell_powers(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
+    """|(x - c) / a|^2b, and the chain rule from the logarithms of the bells."""
+    offsets, squares = _offsets(sets, inputs)
+    log_squares = np.log(squares, out=squares)
     log_powers = sets[SLOPE, :, :, None] * log_squares
     powers = np.exp(log_powers if log_powers.max() < _MOST_LOG else log_powers.clip(max=_MOST_LOG))
 
@@ -112,11 +127,13 @@ def _bells(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, Chain]:
         gradient[:SLOPE] *= 2 * sets[SLOPE] / sets[WIDTH]
         return gradient
 
-    return -np.log(1 + powers), chain
+    return powers, chain
 
 
-def _offsets(sets: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-    return (inputs - sets[CENTER, :, :, None]) * (1 / sets[WIDTH, :, :, None])
+def _offsets(sets: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    offsets, squares = (np.empty((sets.shape[1], *inputs.shape)) for _ in range(2))
+    fill_offsets(np.ascontiguousarray(sets), np.ascontiguousarray(inputs), offsets, squares)
+    return offsets, squares
 
 
 def grid_cells(n_sets: int, n_features: int) -> np.ndarray:

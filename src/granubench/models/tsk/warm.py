@@ -7,7 +7,8 @@ from granubench.models.tsk.estimators import TSKRegressor
 
 def warm() -> None:
     X = np.random.default_rng(0).random((30, 2))
-    TSKRegressor(preset="anfis", epochs=1).fit(X, X[:, 0])
+    for strength in ("product", "geometric_mean"):
+        TSKRegressor(preset="anfis", strength=strength, epochs=1).fit(X, X[:, 0])
 
 
 def warm_search() -> None:
