@@ -266,6 +266,8 @@ def main() -> None:
         status = app(standalone_mode=False)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except typer.Abort:
+        sys.exit("Interrupted.")
     except Exception as error:
         # Typer has these from Click or, in later versions, from a private copy of it.
         if not hasattr(error, "format_message"):

@@ -1,15 +1,33 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 
 import pandas as pd
 import psutil
 import pytest
-from commands import GRANUBENCH, TO_SCORES, fit_files, granubench, run, scores, wait_for, write_study
+from commands import GRANUBENCH, TO_SCORES, call, fit_files, granubench, run, scores, wait_for, write_study
 from misbehaving import MODELS, behaving
 
 from granubench import Results
+from granubench.jobs import client
+from granubench.jobs.batches import make_batches, write_batches
+from granubench.jobs.server import Server
+from granubench.study.design import read_design
+from granubench.study.plan import make_plan
+from granubench.training.folds import read_folds
+
+HALVES = """
+import numpy as np
+from granubench.protocols.contract import About, Division, Protocol
+
+class Halves(Protocol):
+    name, about = "halves", About(text="two parts")
+
+    def divide(self, dataset, rng):
+        return [Division(*np.split(rng.permutation(150), [75]))]
+"""
 
 
 def start(folder):
@@ -138,3 +156,22 @@ def test_a_second_run_is_refused_and_an_edit_mixes_nothing(tmp_path, edited):
     else:
         assert status == 1 and not fit_files(tmp_path)
         assert results.failures.cause.str.contains("models.py changed").all()
+
+
+def test_an_edit_that_the_server_imported_does_not_outlast_its_undoing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.setenv(client.SERVER_VARIABLE, "")
+    (halves := tmp_path / "halves.py").write_text(HALVES)
+    plan = make_plan(read_design(write_study(tmp_path, [{"model": "linear"}], protocol="halves.Halves")))
+    plan.write(plan_file := plan.layout.plan(plan.digest))
+    write_batches(plan, batches := make_batches(plan))
+    halves.write_text(HALVES.replace("75", "99"))
+    server = Server(str(plan_file))
+    try:
+        for stage in ("prepare", "granulate"):
+            call(tmp_path, sys.executable, "-I", client.__file__, stage, plan_file, *batches[stage], 1)
+            halves.write_text(HALVES)
+    finally:
+        server.stop()
+    assert len(read_folds(plan.layout.folds(*plan.folds))[0].train) == 75

@@ -10,6 +10,8 @@ import socket
 import sys
 
 SERVER_VARIABLE = "GRANUBENCH_SERVER"
+# -P keeps a user's `random.py` in the working folder from standing in for the real one.
+JOB_COMMAND = [sys.executable, "-P", "-m", "granubench.jobs"]
 
 
 def main(*arguments: str) -> int:
@@ -18,8 +20,7 @@ def main(*arguments: str) -> int:
         try:
             server.connect(os.environ[SERVER_VARIABLE])
         except (KeyError, OSError):
-            # -P keeps a user's `random.py` in the working folder from standing in for the real one.
-            os.execv(sys.executable, [sys.executable, "-P", "-m", "granubench.jobs", *arguments])
+            os.execv(sys.executable, [*JOB_COMMAND, *arguments])
         socket.send_fds(server, [os.fsencode("\0".join(arguments))], [1, 2])
         # A job that is killed sends no status.
         return int(server.recv(1) or 1)

@@ -37,6 +37,7 @@ class Run:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self.workflow, self.interrupted, self.has_started = workflow, False, False
         self.damaged_fits: list[str] = []
+        self.cores: int | None
         self.held = ExitStack()
         os.environ[RUN_VARIABLE] = str(os.getpid())
         os.environ.pop(SERVER_VARIABLE, None)

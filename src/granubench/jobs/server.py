@@ -15,8 +15,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from granubench.jobs.client import SERVER_VARIABLE
+from granubench.jobs.client import JOB_COMMAND, SERVER_VARIABLE
 from granubench.jobs.lifetime import end_with
+from granubench.jobs.unchanged import changed_files
 
 
 class Server:
@@ -30,7 +31,7 @@ class Server:
             listener.bind(address := str(Path(self.folder, "jobs")))
             listener.listen(socket.SOMAXCONN)
             number = listener.fileno()
-            command = [sys.executable, "-P", "-m", "granubench.jobs", "serve", plan_file, str(number)]
+            command = [*JOB_COMMAND, "serve", plan_file, str(number)]
             quiet = subprocess.DEVNULL
             self.process = subprocess.Popen(
                 command, stdin=quiet, stdout=quiet, stderr=quiet, pass_fds=[number]
@@ -55,6 +56,8 @@ def serve(plan_file: str, descriptor: int) -> NoReturn:
 
     listener, jobs, server = socket.socket(fileno=descriptor), Jobs(Path(plan_file)), os.getpid()
     children: set[int] = set()
+    planned_code = {name: hashed for files in jobs.plan.code.values() for name, hashed in files.items()}
+    n_modules, is_as_planned = 0, True
 
     def stop(*_: object) -> None:
         # The CPU time of a child counts as the run's only once it has been waited for.
@@ -73,6 +76,10 @@ def serve(plan_file: str, descriptor: int) -> NoReturn:
             stage, _, key, threads = os.fsdecode(message).split("\0")
             with suppress(Exception):  # The job meets the same error, and records it.
                 preload(jobs.plan, stage, jobs.items(stage, key))
+            # An edit that was imported would stay here even if it were undone, and pass for the planned code.
+            if len(sys.modules) != n_modules:
+                n_modules = len(sys.modules)
+                is_as_planned = is_as_planned and not changed_files(planned_code)
             gc.freeze()  # A collection in the child would copy every page.
             if not (child := os.fork()):
                 try:
@@ -81,7 +88,11 @@ def serve(plan_file: str, descriptor: int) -> NoReturn:
                     listener.close()
                     os.register_at_fork(after_in_child=client.close)
                     _write_to(streams)
-                    client.send(b"%d" % jobs.run(stage, key, int(threads)))
+                    if is_as_planned:
+                        status = jobs.run(stage, key, int(threads))
+                    else:
+                        status = subprocess.call([*JOB_COMMAND, stage, plan_file, key, threads])
+                    client.send(b"%d" % bool(status))
                 finally:
                     os._exit(0)
             children.add(child)

@@ -30,6 +30,8 @@ def train(plan: Plan, keys: list[str], threads: int, tally: Tally) -> None:
     """Write each file as soon as its fits are done. Raise at the end if a failure may pass."""
     layout, load, read = plan.layout, cache(Dataset.load), cache(read_folds)
     blocks, passing = [], []
+    for code in {plan.fits[key].code for key in keys}:
+        require_unchanged(plan.code[code])
     for key in keys:
         folds = plan.fits[key].folds
         paths = layout.dataset(plan.folds[folds].dataset), layout.folds(folds)

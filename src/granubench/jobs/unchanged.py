@@ -6,7 +6,11 @@ from granubench.core.errors import UserError
 from granubench.core.hashing import sha256
 
 
+def changed_files(hashes: dict[str, str]) -> list[Path]:
+    paths = ((Path(name), expected) for name, expected in hashes.items())
+    return [path for path, expected in paths if not path.is_file() or sha256(path) != expected]
+
+
 def require_unchanged(hashes: dict[str, str]) -> None:
-    for name, expected in hashes.items():
-        if not Path(name).is_file() or sha256(Path(name)) != expected:
-            raise UserError(f"{Path(name).name} changed after this run began; run the study again")
+    for path in changed_files(hashes):
+        raise UserError(f"{path.name} changed after this run began; run the study again")
