@@ -70,7 +70,8 @@ def test_gradients_equal_differences(form, searches):
 
 
 @pytest.mark.parametrize(
-    ("n_rows", "n_terms", "grid"), [(7, 4, None), (2500, 4, None), (1100, 130, None), (1100, 3, (3, 2))]
+    ("n_rows", "n_terms", "grid"),
+    [(7, 4, None), (2500, 4, None), (1100, 12, None), (1100, 130, None), (1100, 3, (3, 2))],
 )
 def test_conclusions_are_the_ridge_solution_by_every_path(n_rows, n_terms, grid):
     rng = np.random.default_rng(2)

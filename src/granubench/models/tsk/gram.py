@@ -9,12 +9,14 @@ from functools import cache
 
 import numpy as np
 
-from granubench.models.tsk.kernels import fill_matrix, fill_products
+from granubench.models.tsk.kernels import add_pair_sums, fill_matrix, fill_products
 from granubench.models.tsk.premises import grid_cells
 
 BLOCK_ROWS = 1024
 # With more pairs than this for each coefficient, making their products costs more than it saves.
 MOST_PAIRS = 6
+# The products of so few terms stay in the cache, where a kernel sums them faster than BLAS.
+FEW_TERMS = 10
 
 
 def gram(strengths: np.ndarray, terms: np.ndarray, grid: tuple[int, ...] | None) -> np.ndarray:
@@ -28,7 +30,11 @@ def gram(strengths: np.ndarray, terms: np.ndarray, grid: tuple[int, ...] | None)
     (rule_pairs, *rules), (term_pairs, *factors_of_terms) = _pairs(n_sets, n_features), _pairs(n_terms, 1)
     sums = np.zeros((len(factors_of_terms[0]), len(rules[0])))
     for w, t in _blocks(strengths, terms):
-        sums += _products(t, t, *factors_of_terms) @ _products(w, w, *rules).T
+        products = _products(t, t, *factors_of_terms)
+        if n_terms <= FEW_TERMS:
+            add_pair_sums(products, w, *rules, sums)
+        else:
+            sums += products @ _products(w, w, *rules).T
     matrix = np.empty((n_rules, n_terms, n_rules, n_terms))
     fill_matrix(sums, rule_pairs, term_pairs, matrix)
     return matrix.reshape(size, size)
