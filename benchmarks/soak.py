@@ -149,23 +149,27 @@ def _outlives(group: int) -> bool:
     return any(members())
 
 
-def _endure(cores: int, mishaps: list[str]) -> tuple[list[str], int]:
+def _endure(seed: int, cores: int, mishaps: list[str]) -> tuple[list[str], int]:
     """The undisturbed scores, and the number of mishaps that left a fault."""
     with tempfile.TemporaryDirectory() as name:
-        soak, faults = Soak(Path(name, "study"), cores, seed=cores), 0
+        soak, faults = Soak(Path(name, "study"), cores, seed), 0
         for mishap in mishaps:
             what, fault = soak.suffer(mishap)
-            print(f"--cores {cores}: {what}: {fault or 'recovered'}", file=sys.stderr, flush=True)
+            print(
+                f"Seed {seed}, --cores {cores}: {what}: {fault or 'recovered'}", file=sys.stderr, flush=True
+            )
             faults += bool(fault)
         return soak.expected, faults
 
 
-def measure(each: int = 50) -> list[Row]:
-    drawn = {cores: random.Random(cores).choices(MISHAPS, k=each) for cores in (1, 2)}
-    with ProcessPoolExecutor(2) as pool:
-        undisturbed, found = zip(*pool.map(_endure, drawn, drawn.values()), strict=True)
-    counts, faults = Counter(drawn[1] + drawn[2]), sum(found)
-    assert undisturbed[0] == undisturbed[1], "the scores depend on the cores"
+def measure() -> list[Row]:
+    """Each seed's 25 mishaps befall one folder, one after another."""
+    seeds, cores = (1, 2, 3, 4), (1, 2, 1, 2)
+    drawn = [random.Random(seed).choices(MISHAPS, k=25) for seed in seeds]
+    with ProcessPoolExecutor(len(seeds)) as pool:
+        undisturbed, found = zip(*pool.map(_endure, seeds, cores, drawn), strict=True)
+    counts, faults = Counter(mishap for mishaps in drawn for mishap in mishaps), sum(found)
+    assert all(scores == undisturbed[0] for scores in undisturbed), "the scores depend on the cores"
     total = counts.total()
     note = (
         f"{total - faults} of {total} ended with the scores of an undisturbed run, and left no job running: "
