@@ -52,7 +52,7 @@ def test_a_given_parameter_overrides_the_preset():
         ({"polynomial_types": []}, "polynomial_types"),
         ({"random_state": -1}, "random_state"),
         ({"learner": "jaja"}, "did you mean 'jaya'"),
-        ({"learner": {"settings": {}}}, "needs the key 'optimizer'"),
+        ({"learner": {"settings": {}}}, "optimizer: this key is required"),
         ({"learner": {"optimizer": "jaya", "setings": {}}}, "did you mean 'settings'"),
         ({"learner": {"optimizer": "jaya", "settings": {"size": 3}}}, "size"),
     ],
@@ -237,7 +237,9 @@ def test_a_model_is_plain_data_that_predicts_without_numba(tmp_path):
         if isinstance(value, list):
             return all(map(plain, value))
         return (
-            value.dtype != object if isinstance(value, np.ndarray) else isinstance(value, int | float | str)
+            value.dtype != object
+            if isinstance(value, np.ndarray)
+            else isinstance(value, int | float | str | None)
         )
 
     model = regressor().fit(X, y)

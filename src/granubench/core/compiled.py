@@ -38,10 +38,11 @@ def kernel(function: Callable[..., Any], variant: str = "", allocates: bool = Tr
 
     A second signature is a second kernel, with a `variant` name.
     """
+    options: dict[str, Any] = {**_OPTIONS, "cache": True, "_nrt": allocates}
     folder = _CACHE / digest(sha256(Path(function.__code__.co_filename)), variant)
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
     try:
-        return numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function)
+        return numba.njit(**options)(function)
     finally:
         numba.config.CACHE_DIR = previous  # type: ignore[attr-defined]
 

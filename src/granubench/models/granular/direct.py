@@ -39,7 +39,7 @@ class DirectLayer:
         elif form.name == "shannon":
             self.factors = _in_blocks(np.log(X), real)
         self.targets = _in_blocks(targets, real)
-        self._work = np.empty(self.targets.shape[2], real)
+        self._work: np.ndarray = np.empty(self.targets.shape[2], real)
         self._at_once = max(1, BLOCK_BYTES // (self.n_units * self._work.nbytes))
 
     def outputs(self, block: int, centers: np.ndarray, widths: np.ndarray) -> np.ndarray:

@@ -79,8 +79,8 @@ class Objective:
         loss = searched_losses(*moments, self.variance, self.ridge, weights[None])[0]
         if self.table:  # It is about to overwrite them.
             gram, cross = gram.copy(), cross.copy()
-        slopes = self._slopes(point) if "widths" in self.parts else (gram, cross)
-        by_width, by_weight = gradients(gram, cross, *slopes, self.ridge, weights)
+        gram_slope, cross_slope = self._slopes(point) if "widths" in self.parts else (gram, cross)
+        by_width, by_weight = gradients(gram, cross, gram_slope, cross_slope, self.ridge, weights)
         gradient = np.empty(self.n_variables)
         if "widths" in self.parts:
             gradient[self.parts["widths"]] = by_width.reshape(len(self.start.centers), -1).sum(axis=1)

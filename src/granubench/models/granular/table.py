@@ -75,7 +75,8 @@ class WidthTable:
         self.gram, self.cross = gram.T, np.ascontiguousarray(cross.T)
         for start in range(0, size, _STRIP):
             stop = start + _STRIP
-            self.gram[start:stop, start:] += np.triu(gram[start:stop, start:], 1)
+            self.gram[start:stop, start:stop] += np.triu(gram[start:stop, start:stop], 1)
+            self.gram[start:stop, stop:] = gram[start:stop, stop:]
         self.granule_of_unit = np.arange(layer.n_units) // layer.units_per_granule
         self._make_room(1)
 
