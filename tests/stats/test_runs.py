@@ -13,7 +13,7 @@ from granubench.core.errors import UserError
 from granubench.models.method import Method
 from granubench.protocols.contract import protocol_of
 from granubench.stats.audit import audit
-from granubench.stats.power import runs_needed
+from granubench.stats.power import runs_needed, too_few_runs
 from granubench.stats.rank_sum import rank_sum, shift
 from granubench.stats.verdicts import verdicts
 from granubench.study.design import read_design
@@ -79,6 +79,7 @@ def test_too_few_runs_are_said_to_be(tmp_path):
     assert analysis.comparisons[0]["verdict"] == "out_of_reach"
     assert "at least 4 of each method" in verdicts(analysis).cautions[0]
     assert rank_sum(LOW[:4], HIGH[:4]).p <= 0.05 and runs_needed(7, 0.05) == 6
+    assert too_few_runs(5, 8, True, 0.05).endswith("at least 6.") and too_few_runs(6, 8, True, 0.05) is None
 
 
 @pytest.mark.parametrize(

@@ -129,6 +129,8 @@ def _column(table: Table, place: int) -> _Column:
     limit = min(_WIDEST_COLUMN, 54 // table.labels) if place < table.labels else _WIDEST_COLUMN
     width = min(limit, max(longest, min(len(heading), 14), *map(len, words)))
     if max(longest, len(heading)) <= width:
+        # Numbers' widths are known well, and rounding each up would push a column off the page too soon.
+        width = max(round(2 * ems), len(heading)) if numeric else width
         return _Column(width, "r" if numeric else "l", [latex(heading), *written])
     lines = [
         _breakable(latex(heading)),

@@ -39,6 +39,15 @@ def runs_needed(n_comparisons: int, alpha: float) -> int:
     return next(runs for runs in count(2) if 2 * n_comparisons / math.comb(2 * runs, runs) <= alpha)
 
 
+def too_few_runs(n_runs: int, n_methods: int, has_control: bool, alpha: float) -> str | None:
+    """Say, before a study runs, that no rank-sum test could be significant, or return None."""
+    if n_methods < 2 or n_runs >= (needed := runs_needed(family_size(n_methods, has_control), alpha)):
+        return None
+    return (
+        f"No difference between runs could be significant with seeds: {n_runs}. It takes at least {needed}."
+    )
+
+
 def units_for_equivalence(rope: float) -> float:
     """The rows, groups or writers that it takes to rule out a gap of twice the ROPE.
 

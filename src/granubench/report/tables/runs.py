@@ -126,10 +126,11 @@ def worth(view: View) -> Iterator[Table]:
         is_tested = rows[0]["metric"] == experiment.measure.name
         measure = experiment.measure if is_tested else Measure.named(rows[0]["metric"])
         shown = [row for row in rows if {row["method_a"], row["method_b"]} <= set(view.methods)]
-        cells = [[row["dataset"], *pair_of_runs(view, measure, row)] for row in shown]
-        header = [experiment.noun, *RUNS_HEADER]
-        for line in (header, *cells):  # To fit a page. The CSV has it.
+        lines: Rows = [[experiment.noun, *RUNS_HEADER]]
+        lines += [[row["dataset"], *pair_of_runs(view, measure, row)] for row in shown]
+        for line in lines:  # To fit a page. The CSV has it.
             del line[1 + RUNS_HEADER.index("p")]
+        header, *cells = lines
         key = RUNS_KEY if experiment.has_runs else "A wins: in how many paired fits, with a tie as half."
         caption = (
             f"{about} Compared by {measure.heading}, with Holm's correction over all {experiment.noun}s "
