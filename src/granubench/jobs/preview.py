@@ -19,7 +19,8 @@ from granubench.jobs.preload import import_method, load_kernels
 from granubench.jobs.train import load_code
 from granubench.jobs.worker import Failure, Worker
 from granubench.models.method import Method
-from granubench.stats.power import too_small
+from granubench.protocols.runs import Runs
+from granubench.stats.power import too_few_runs, too_small
 from granubench.study import sources
 from granubench.study.records import ExperimentDesign, Plan
 from granubench.tasks.contract import TASKS
@@ -166,6 +167,9 @@ def _preview_experiment(
         warning := too_small(*design, experiment.alpha)
     ):
         console.print(f"  {warning} Each dataset still gets its own tests.")
+    has_runs = experiment.protocol.about.sampling == Runs.about.sampling and not experiment.check_of
+    if has_runs and (warning := too_few_runs(experiment.seeds, *design[1:], experiment.alpha)):
+        console.print(f"  {warning}")
     for problem in problems:
         console.print(f"  Problem: {problem}", style="red")
     return len(problems)

@@ -43,7 +43,8 @@ def confusions(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
             edges = np.arange(len(classes) + 1) - 0.5
             named = classes if len(classes) <= _MOST_NAMED_CLASSES else []
             axes.pcolormesh(edges, edges, shares, cmap="Blues", vmin=0, vmax=1.1, rasterized=not named)
-            axes.set_title(f"{wrapped(dataset, 22, 1)}\n{wrapped(method, 22, 1)}{view.mark(method, dataset)}")
+            label = wrapped(view.experiment.shown(method), 22, 1)
+            axes.set_title(f"{wrapped(dataset, 22, 1)}\n{label}{view.mark(method, dataset)}")
             axes.set_xticks(range(len(named)), named, rotation=90 * (max(map(len, classes)) > 1), fontsize=6)
             axes.set_yticks(range(len(named)), named, fontsize=6)
             axes.tick_params(length=0)
