@@ -5,22 +5,24 @@ import sys
 
 import pandas as pd
 import pytest
+import yaml
 from commands import ROOT, call
 from sklearn.datasets import load_iris
 
 from granubench import Results
+from granubench.study.design import read_design
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def follow(page, folder, **variables):
+def follow(page, folder, edit=lambda block: block, **variables):
     text, output = (ROOT / "docs" / page).read_text(encoding="utf-8"), ""
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.S | re.M):
         if language == "yaml" and block.startswith("name:"):
             (folder / "study.yaml").write_text(block, encoding="utf-8")
         elif language in ("sh", "python"):
             runner = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
-            output += call(folder, *runner, block, **variables)
+            output += call(folder, *runner, edit(block), **variables)
     return output
 
 
@@ -33,6 +35,35 @@ def test_own_method(tmp_path):
     assert results.fits("classify", "iris", "hen+hill")[0].arrays["curve"][0, -1] == 3000
     assert "shrinkage" in results.fits("classify", "iris", "mine")[0].info["chosen"]
     assert "exists already" in call(tmp_path, "granubench", "init", "mystudy", status=1)
+
+
+def test_model_paper(tmp_path, monkeypatch):
+    starter = ROOT / "src" / "granubench" / "starter" / "model" / "study.yaml"
+    monkeypatch.chdir(tmp_path)
+    assert len(read_design(starter).experiments["forecast"].methods) == 11
+    study = yaml.safe_load(starter.read_text(encoding="utf-8"))
+    del study["experiments"]["tables"]
+    forecast, learners = study["experiments"].values()
+    forecast["seeds"], learners["seeds"] = 1, 2
+    mine, theirs, anfis = forecast["methods"] = forecast["methods"][:3]
+    for entry in (mine, theirs):
+        entry["learner"], entry["params"]["budget"] = ["jaya", "cmaes"], 40
+    anfis["params"]["epochs"] = 2
+    (tmp_path / "small.yaml").write_text(yaml.safe_dump(study, sort_keys=False), encoding="utf-8")
+
+    def shrunk(block):
+        return block.replace("granubench check study.yaml", "cp ../small.yaml study.yaml")
+
+    assert r"\toprule" in follow("model-paper.md", tmp_path, shrunk)
+    results = tmp_path / "mymodel" / "results" / "mymodel"
+    for name in re.findall(
+        r"`((?:forecast|learners)-[\w-]+)`", (ROOT / "docs" / "model-paper.md").read_text()
+    ):
+        assert (results / "tables" / f"{name}.tex").exists() or (results / "figures" / f"{name}.pdf").exists()
+    means = Results(results).scores.pivot_table("value", "method", "metric")
+    assert means.loc["CauchyRules+jaya", ["evaluations", "n_parameters", "n_rules"]].tolist() == [40, 34, 6]
+    assert means.n_rules["anfis"] == 16 and (means.r2 > 0.5).all()
+    assert (tmp_path / "mymodel" / "mine.model").exists()
 
 
 def test_own_data(tmp_path):
