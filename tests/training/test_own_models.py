@@ -13,10 +13,13 @@ from sklearn import metrics
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
 from granubench.core.split import Split
+from granubench.metrics.contract import METRICS
 from granubench.metrics.held_out import probabilities_of
 from granubench.models.method import Method
 from granubench.stats.factors import crossed_grid
+from granubench.study import code_digest
 from granubench.study.design import read_design
+from granubench.study.plan import make_plan
 from granubench.tasks.contract import TASKS
 from granubench.training.predictor import train
 
@@ -149,6 +152,19 @@ def test_own_models_cross_with_ours(tmp_path):
     assert grid.to_numpy().tolist() == [[f"{one}+jaya", f"{one}+de"] for one in ("Line", "FastLine", "rbfn")]
 
 
+def test_editing_a_model_reruns_its_fits_alone(tmp_path):
+    def planned(source):
+        (tmp_path / "edited_model.py").write_text(source)
+        for function in (code_digest.user_code, code_digest._read):
+            function.cache_clear()
+        methods = [{"estimator": "edited_model.Line", "learner": "de"}, {"model": "linear"}]
+        return make_plan(read_design(write_study(tmp_path, methods, ["diabetes"]))).experiments["e"].fits
+
+    source = Path(__file__).with_name("own_models.py").read_text()
+    before, after = (planned(text)["diabetes"] for text in (source, source.replace("** 2", "** 4")))
+    assert [name for name in before if before[name] != after[name]] == ["Line+de"]
+
+
 LINES = [{"estimator": f"own_models.{name}", "learner": "de"} for name in ("Line", "FastLine")]
 
 
@@ -191,8 +207,6 @@ def test_a_study_that_cannot_work_is_refused_at_once(tmp_path, methods, keys, me
     ],
 )
 def test_a_plain_function_is_a_metric(name, higher, scale):
-    from granubench.metrics.contract import METRICS
-
     assert (METRICS[name].higher_is_better, METRICS[name].scale) == (higher, scale)
 
 

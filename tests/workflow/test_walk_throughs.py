@@ -42,11 +42,11 @@ def test_model_paper(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert len(read_design(starter).experiments["forecast"].methods) == 11
     study = yaml.safe_load(starter.read_text(encoding="utf-8"))
-    del study["experiments"]["tables"]
+    del study["experiments"]["folds"]
     forecast, learners = study["experiments"].values()
     forecast["seeds"], learners["seeds"] = 1, 2
     mine, theirs, anfis = forecast["methods"] = forecast["methods"][:3]
-    for entry in (mine, theirs):
+    for entry in (mine, theirs, *learners["methods"]):
         entry["learner"], entry["params"]["budget"] = ["jaya", "cmaes"], 40
     anfis["params"]["epochs"] = 2
     (tmp_path / "small.yaml").write_text(yaml.safe_dump(study, sort_keys=False), encoding="utf-8")

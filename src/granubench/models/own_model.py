@@ -37,7 +37,7 @@ class OwnModel(OwnEstimator):
         family, general = super().at(path), (one.name for one in OPTIMIZERS.values() if one.general)
         return replace(
             family,
-            text=f"the model {path}",
+            text=path,
             learners={name: Training(optimizer=name, searches=("variables",)) for name in general},
             parts={"variables": Part("variables", has_gradient=True)},
             objective=Objective(f"{family.name} loss", f"what {path}.loss gives on the training rows"),

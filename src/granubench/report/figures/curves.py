@@ -84,8 +84,8 @@ def curves(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
                 for method in (method for method in methods if (dataset, method) in own):
                     axes.plot(*own[dataset, method], **lines[method])
                 axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-                if positives[dataset] is not None:
-                    axes.set_title(f"{axes.get_title()}\npositive: {wrapped(positives[dataset], 18, 1)}")
+                if (positive := positives[dataset]) is not None:
+                    axes.set_title(f"{axes.get_title()}\npositive: {wrapped(positive, 18, 1)}")
             label_edges(page, kind.x, kind.y)
             yield Drawn(page.what, page.figure, kind.caption + left_out, finished_only=True)
 

@@ -1,6 +1,7 @@
 """Score against size, with the Pareto front."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from granubench.drawing.panels import Drawn, label_edges, mark_point, pages
 from granubench.drawing.style import looks, round_ticks
@@ -8,13 +9,18 @@ from granubench.report.view import View
 from granubench.stats.sizes import SIZES, scores_and_sizes
 from granubench.stats.wording import few
 
-_FRONT = {"color": "0.7", "linewidth": 0.8, "drawstyle": "steps-post", "zorder": 1}
+_FRONT: dict[str, Any] = {"color": "0.7", "linewidth": 0.8, "drawstyle": "steps-post", "zorder": 1}
 
 
 def score_against_size(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     """For each size, the datasets on which the methods differ in it."""
     measure = view.experiment.measure
-    if measure.name in SIZES or view.many_datasets or not view.analysis.tested:
+    if (
+        measure.name in SIZES
+        or not view.experiment.is_held_out
+        or view.many_datasets
+        or not view.analysis.tested
+    ):
         return
     every = scores_and_sizes(view.analysis).dropna(subset="mean")
     markers = looks(view.methods, colours)

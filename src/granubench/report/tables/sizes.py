@@ -10,7 +10,7 @@ from granubench.stats.sizes import SIZES, scores_and_sizes
 
 def sizes(view: View) -> Table | None:
     data, measure = scores_and_sizes(view.analysis), view.experiment.measure
-    if data.empty:
+    if data.empty or not view.experiment.is_held_out:
         return None
     known = [size for size in SIZES if data[size].notna().any()]
     rows = [

@@ -7,16 +7,16 @@ experiments:
     datasets: [mackey_glass]
     protocol: holdout
     metric: rmse
-    seeds: 3
+    seeds: 5
     methods:
       # Your model and one of ours, under the same learners and on the same budget.
-      - &mine {estimator: my_model.CauchyRules, learner: [jaya, de, cmaes], params: {budget: 2000}}
+      - {estimator: my_model.CauchyRules, learner: [jaya, de, cmaes], params: {budget: 2000}}
       - {model: tsk, learner: [jaya, de, cmaes], params: {budget: 2000, n_rules: 6}}
       - {name: anfis, model: tsk, params: {preset: anfis}}
       - {model: [rbfn, hen], params: {budget: 2000}}
       - {model: [sofpnn, linear]}
   # A grid of rules explodes on ten inputs, so here the rival's rules come from clusters.
-  tables:
+  folds:
     datasets: [diabetes]            # `granubench datasets` lists the catalogue
     protocol: {kind: cv, folds: 5}
     metric: rmse
@@ -31,4 +31,5 @@ experiments:
     protocol: runs
     metric: loss
     seeds: 10
-    methods: [*mine]
+    methods:
+      - {estimator: my_model.CauchyRules, learner: [random, jaya, de, cmaes], params: {budget: 2000}}
