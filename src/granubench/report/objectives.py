@@ -19,4 +19,4 @@ def by_objective(methods: Iterable[str], experiment: Experiment) -> dict[Objecti
 
 def file_suffix(objective: Objective, groups: Iterable[Objective]) -> str:
     """What tells a second objective's table or figure from the first's."""
-    return "" if objective == next(iter(groups)) else f"-{slug(objective.label.split()[0])}"
+    return "" if objective == next(iter(groups)) else f"-{slug(objective.label.split()[0].lower())}"

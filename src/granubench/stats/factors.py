@@ -32,8 +32,12 @@ def crossed_grid(methods: dict[str, dict[str, Any]]) -> pd.DataFrame | None:
 
     `methods` are as the provenance has them, each with the `algorithm` behind its learner.
     """
+    # A user's model goes by its class's name, unless another has that too.
+    paths = {about["estimator"] for about in methods.values() if about.get("estimator")}
+    short = {path: path.rpartition(".")[2] for path in paths}
+    short = short if len(set(short.values())) == len(paths) else {}
     crossed = {
-        name: about | {"model": model}
+        name: about | {"model": short.get(model, model)}
         for name, about in methods.items()
         if (model := about.get("model") or about.get("estimator")) and about.get("learner")
     }
