@@ -1,4 +1,4 @@
-"""What is stored of a fit, and the file that holds one training job's fits."""
+"""What is stored of a fit, and the file that holds one method's fits on one dataset for some seeds."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -58,7 +58,7 @@ class Layout:
         return self.results / "fits" / f"{key}.npz"
 
     def pending(self, key: str) -> Path:
-        """An unfinished training job's fits so far, and its failures that may pass."""
+        """An unfinished file's fits so far, and its failures that may pass."""
         return self.work / "pending" / f"{key}.npz"
 
     def stamp(self, stage: str, key: str) -> Path:

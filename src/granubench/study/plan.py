@@ -89,7 +89,7 @@ class _Planner:
         return experiment.replace(fits=listed, settings=settings), jobs
 
     def _jobs(self, experiment: ExperimentDesign, method: Method, kind: str) -> dict[str, dict[str, FitsJob]]:
-        """One method's training jobs, by dataset and key."""
+        """One method's files of fits, by dataset and key."""
         protocol, task = experiment.protocol, experiment.task
         code = self.register(identity.fit_code(method, kind, task, protocol, self.folder))
         values, granules = digest(identity.fit_values(method, kind)), identity.granule_values(method, kind)
