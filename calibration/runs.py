@@ -17,6 +17,7 @@ class OnRuns:
 
     `solved` is the share of `base`'s runs below the floor, which count as zero. `whole` rounds errors, as
     local optima do. `shared` is how much of a seed's luck all methods have, as from one first population.
+    `twin` has the same median, and is so many times `steadier`.
     """
 
     runs: int
@@ -25,11 +26,13 @@ class OnRuns:
     solved: float = 0.0
     whole: bool = False
     shared: float = 0.0
+    steadier: float = 1.0
 
     def __call__(self, random: np.random.Generator) -> Outcome:
         common, *own = random.normal(size=(4, self.runs))
         luck = self.shared**0.5 * common + (1 - self.shared) ** 0.5 * np.array(own)
         base, twin, near = np.exp(self.spread * luck)
+        twin = twin ** (1 / self.steadier)
         floor = np.exp(self.spread * ndtri(self.solved))
         errors = np.array([base, twin, near, self.ratio * twin])
         errors = np.where(errors < floor, 0, errors.round() if self.whole else errors)

@@ -115,6 +115,8 @@ SCENARIOS = [
         ("runs", "30 runs, skewed, half at zero", "error × 100", OnRuns(30, 3, 100, solved=0.5)),
         ("runs", "30 runs, skewed, 90% at zero", "error × 100", OnRuns(30, 3, 100, solved=0.9)),
         ("runs", "100 runs, skewed, 95% at zero", "error × 10", OnRuns(100, 3, 10, solved=0.95)),
+        ("runs", "30 runs, one with a tenth of the spread", "error × 10", OnRuns(30, 3, 10, steadier=10)),
+        ("runs", "10 runs, one with a tenth of the spread", "error × 100", OnRuns(10, 3, 100, steadier=10)),
         ("runs", "30 runs, a few tied levels", "error × 2", OnRuns(30, 0.7, 2, whole=True)),
         ("runs", "30 runs, skewed, seeds share half their luck", "error × 10", OnRuns(30, 3, 10, shared=0.5)),
         ("cv", "`loss`, over the fits of 3 runs of 5 folds", "loss × 1.02", OnFolds(3, 5, 0.01, 1.02)),

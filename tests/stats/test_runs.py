@@ -14,7 +14,7 @@ from granubench.models.method import Method
 from granubench.protocols.contract import protocol_of
 from granubench.stats.audit import audit
 from granubench.stats.power import runs_needed, too_few_runs
-from granubench.stats.rank_sum import rank_sum, shift
+from granubench.stats.rank_sum import p_of_any_spread, rank_sum, shift
 from granubench.stats.verdicts import verdicts
 from granubench.study.design import read_design
 from granubench.study.identity import granule_values
@@ -158,3 +158,9 @@ def test_losses_of_different_functions_are_refused(tmp_path, second, refusal):
         return
     with pytest.raises(UserError, match=refusal):
         read_design(path)
+
+
+def test_the_guard_for_unequal_spreads_is_scipys_brunner_munzel():
+    a, b = np.random.default_rng(0).normal([[0], [2]], [[1], [9]], (2, 25)).round()
+    assert p_of_any_spread(a, b) == pytest.approx(stats.brunnermunzel(a, b).pvalue)
+    assert p_of_any_spread(a, a + 100) == 0

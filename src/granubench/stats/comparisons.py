@@ -13,7 +13,7 @@ from granubench.stats.experiment import Experiment
 from granubench.stats.measure import Measure
 from granubench.stats.paired import Estimate, corrected_mean, differences, holm
 from granubench.stats.power import too_small, units_for_equivalence
-from granubench.stats.rank_sum import rank_sum, shift
+from granubench.stats.rank_sum import p_of_any_spread, rank_sum, shift
 from granubench.stats.ranks import bayesian_signed_rank, gaps_with_losses, wilcoxon
 from granubench.stats.samples import Runs, Sample
 
@@ -88,7 +88,8 @@ class DatasetTests:
         inside = sample.gap_of_means(a, b, self.measure.percent).masses(rope)[1]
         return (
             {"test": sample.test, "scale": "raw", "difference": middle, "low": low, "high": high}
-            | {"statistic": min(ranks.u, ranks.pairs - ranks.u), "p": ranks.p, "lead": wins - losses}
+            | {"statistic": min(ranks.u, ranks.pairs - ranks.u), "lead": wins - losses}
+            | {"p": max(ranks.p, p_of_any_spread(ours, theirs))}
             | {"n": ranks.pairs, "wins": wins, "ties": ranks.level, "losses": losses, "rope": rope}
             | {"effect": (wins + ranks.level / 2) / ranks.pairs}
             | {"least_p": 2 / math.comb(len(ours) + len(theirs), len(ours))}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy  # Its `stats` takes half a second to load, which it does at first use.
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtr
 
 from granubench.stats.paired import DIGITS
 
@@ -41,6 +41,23 @@ def rank_sum(a: np.ndarray, b: np.ndarray) -> RankSum:
     chances = _chances_of_twice_u(ties, len(a))
     as_extreme = np.abs(np.arange(len(chances)) - pairs) >= abs(2 * above + level - pairs)
     return RankSum(above, level, pairs, min(1.0, float(chances[as_extreme].sum())))
+
+
+def p_of_any_spread(a: np.ndarray, b: np.ndarray) -> float:
+    """Brunner and Munzel's (2000) p that each method's run is as likely to win. 0 if no runs overlap.
+
+    The rank-sum test assumes equal spreads, and names a winner up to twice as often as it should without.
+    """
+    a, b = np.sort(_rounded(a)), np.sort(_rounded(b))
+    placed = [
+        (rivals.searchsorted(own, "left") + rivals.searchsorted(own, "right")) / (2 * len(rivals))
+        for own, rivals in ((a, b), (b, a))
+    ]
+    parts = [(shares.var(ddof=1) / len(shares), len(shares) - 1) for shares in placed if np.ptp(shares)]
+    if not (variance := sum(part for part, _ in parts)):
+        return 0.0
+    freedom = variance**2 / sum(part**2 / count for part, count in parts)
+    return float(2 * stdtr(freedom, -abs(placed[0].mean() - 0.5) / math.sqrt(variance)))
 
 
 def shift(a: np.ndarray, b: np.ndarray, alpha: float) -> tuple[float, float, float]:

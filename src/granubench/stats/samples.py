@@ -336,8 +336,9 @@ class Runs(Sample):
     over, test = "runs", "rank_sum"
     test_title = "Rank-sum tests"
     test_text = (
-        "the two-sided rank-sum test of their runs (Mann and Whitney 1947), with the chance that one's run "
-        "beats the other's as the effect size (Vargha and Delaney 2000)"
+        "the two-sided rank-sum test of their runs (Mann and Whitney 1947) or, where its p was larger, the "
+        "test for unequal spreads (Brunner and Munzel 2000), with the chance that one's run beats the "
+        "other's as the effect size (Vargha and Delaney 2000)"
     )
     paired = False
 

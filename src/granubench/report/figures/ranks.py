@@ -24,7 +24,7 @@ _CELLS = {
     "b_better": ("#F4A582", "row is worse", "−"),
     "equivalent": ("#C2C2C2", "practically equivalent", "≈"),
     "undecided": ("#F2F2F2", "undecided", ""),
-    "out_of_reach": ("#F7F1DC", "too few datasets to test", ""),
+    "out_of_reach": ("#F7F1DC", "too few to test", ""),
 }
 _MOST_WITH_NUMBERS, _MOST_DATASET_COLUMNS = 13, 6
 
@@ -73,7 +73,7 @@ def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     caption = f"Mean rank over {len(analysis.sources)} datasets; 1 is best. "
     if analysis.out_of_reach:
         axes.text(
-            (first + last) / 2, -0.3, "mean rank (too few datasets for a test)", ha="center", in_layout=False
+            (first + last) / 2, -0.3, "mean rank (too few for a test)", ha="center", in_layout=False
         )
         caption += analysis.out_of_reach
     elif control is not None:

@@ -18,6 +18,8 @@ _WORKS = {
     "practice. Journal of Business and Economic Statistics 36(4), 541–559.",
     "Benavoli et al. 2017": "Benavoli, Corani, Demšar and Zaffalon (2017). Time for a change: a tutorial for "
     "comparing multiple classifiers through Bayesian analysis. JMLR 18(77), 1–36.",
+    "Brunner and Munzel 2000": "Brunner and Munzel (2000). The nonparametric Behrens-Fisher problem: "
+    "asymptotic theory and a small-sample approximation. Biometrical Journal 42, 17–25.",
     "Demšar 2006": "Demšar (2006). Statistical comparisons of classifiers over multiple data sets. JMLR 7, "
     "1–30.",
     "Diebold and Mariano 1995": "Diebold and Mariano (1995). Comparing predictive accuracy. Journal of "
