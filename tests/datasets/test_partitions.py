@@ -14,6 +14,7 @@ from granubench.core.strict import validated
 from granubench.datasets import partitions
 from granubench.datasets.load import load_table
 from granubench.datasets.spec import TableSpec
+from granubench.tables.limits import LIMITS
 
 HEADER = "@relation t\n@attribute a real\n@attribute b real\n@attribute y {no, yes}\n@outputs y\n@data\n"
 ROWS = [f"{row / 7:.2f}, {row * 5 % 11}, {('no', 'yes')[row % 2]}" for row in range(30)]
@@ -147,6 +148,12 @@ def test_train_and_test_make_one_split_of_the_rows_that_are_kept(own):
 def test_a_faulty_fold_column_is_refused(own, fold, keys, message):
     with pytest.raises(UserError, match=message):
         own(table(fold), fold="part", **keys)
+
+
+def test_a_column_of_too_many_folds_is_refused(own, monkeypatch):
+    monkeypatch.setitem(LIMITS, "folds", 3)
+    with pytest.raises(UserError, match="4 folds pass the limit of 3"):
+        own(table([1, 2, 3, 4] * 3), fold="part")
 
 
 def test_row_numbers_that_overlap_or_do_not_exist_are_refused():

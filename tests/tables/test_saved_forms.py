@@ -229,7 +229,7 @@ def test_a_table_of_scores(save):
 
 
 @pytest.mark.parametrize("form", ["clean", "excel", "parquet"])
-@pytest.mark.parametrize("what", limits.LIMITS)
+@pytest.mark.parametrize("what", [what for what in limits.LIMITS if what != "folds"])
 def test_a_limit_is_enforced(what, form, own, monkeypatch):
     monkeypatch.setitem(limits.LIMITS, what, 2)
     with pytest.raises(UserError, match=f"{what} pass the limit of 2"):

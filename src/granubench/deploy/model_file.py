@@ -63,7 +63,7 @@ def save(model: Model, path: Path) -> None:
 def load(path: str | Path, trust: bool = False) -> Model:
     """Open a file that `granubench fit` wrote.
 
-    For RBFN, HEN and SOFPNN this runs no code from the file. A baseline or your own estimator is stored as a
+    For our own families this runs no code from the file. A baseline or your own estimator is stored as a
     pickle, which can, so it opens only with `trust=True`.
     """
     try:
