@@ -1,9 +1,11 @@
 """`sweep` and `tune` reach an optimiser's settings."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from fitted import fit_split
 
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
@@ -68,9 +70,10 @@ def test_tuning_chooses_a_setting_and_refits_with_it():
     predictor = train(tuned, DATA, SPLIT)
     (key, size), fixed = *predictor.chosen.items(), tuned.replace(tune={}, tuned_by=None)
     assert predictor.estimator.loss_ == loss(fixed.given({key: size})) != loss(fixed.given({key: 11 - size}))
-    assert predictor.evaluations == 7 * 200 and fit_seconds(tuned, DATA, SPLIT) > 0
+    assert predictor.evaluations == 7 * 200
+    assert fit_seconds(partial(fit_split, protocol="cv"), tuned, DATA, SPLIT) > 0
     assert granule_values(tuned, "regression") == granule_values(fixed, "regression")
-    recorded = full_settings(tuned, "regression", Path(), None)
+    recorded = full_settings(tuned, "regression", Path())
     assert recorded["optimizer_settings"] == {} and list(recorded["tuning"]["grid"]) == [key]
 
 
