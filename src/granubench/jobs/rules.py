@@ -20,6 +20,8 @@ class Rules:
         self.plan_file = str(self.layout.plan(plan.digest))
         self.scores_key, self.report_key = plan.stamps
         self.report_threads = cores or _MOST_DRAWING_THREADS_ON_CLUSTER
+        if plan.fits:  # Each process that draws loads its own fonts, which a tiny study does not repay.
+            self.report_threads = min(self.report_threads, len(plan.fits))
         scoring = _SECONDS_TO_SCORE_A_FIT * sum(
             one.n_fits(plan.datasets) for one in plan.experiments.values()
         )
