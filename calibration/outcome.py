@@ -9,7 +9,7 @@ import numpy as np
 from granubench.stats.comparisons import DatasetTests, Row, decide
 from granubench.stats.experiment import DEFAULT_ROPE
 from granubench.stats.measure import Measure
-from granubench.stats.samples import Sample
+from granubench.stats.sample import Sample
 
 ALPHA = 0.05
 # Every study has these methods. `twin` is as good as `base`, on other inputs or with other luck. `near` is

@@ -8,7 +8,8 @@ from scipy.special import ndtri
 from calibration.outcome import Outcome, outcome_of
 from granubench.metrics.objective import LOSS
 from granubench.stats.experiment import DEFAULT_ROPE
-from granubench.stats.samples import Fits, Runs, Sample, Scores
+from granubench.stats.run_samples import Fits, Runs
+from granubench.stats.sample import Sample, Scores
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from granubench.datasets.signatures.kinds import GENUINE, RANDOM, SKILLED
 from granubench.metrics.verification import equal_error
 from granubench.protocols.contract import protocol_of
 from granubench.stats.experiment import DEFAULT_ROPE
-from granubench.stats.samples import Scores, Writers
+from granubench.stats.sample import Scores, Writers
 
 _KINDS = np.repeat([GENUINE, SKILLED, RANDOM], [10, 10, 2])
 

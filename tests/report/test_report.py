@@ -222,9 +222,12 @@ def test_the_summary_fits_eighty_columns(tmp_path, capsys, monkeypatch):
     study = Study(tmp_path)
     values = {f"a_long_dataset_{i}": {"[bold]x:smile:": 0.5 + i / 100, "y" * 60: 0.1} for i in range(21)}
     study.given("e", values)
-    print_summary(study.write())
-    printed = capsys.readouterr().out
-    assert max(len(line) for line in printed.splitlines() if str(tmp_path) not in line) <= 80
+    monkeypatch.setattr("granubench.report.build.images_of", lambda *_: [])
+    build_report(study.write())
+    print_summary(tmp_path)
+    # In a log, the verdicts that follow are a line each.
+    printed = capsys.readouterr().out.partition("e: verdicts")[0]
+    assert max(map(len, printed.splitlines())) <= 80
     assert all(word in printed for word in ("[bold]x:smile:", *values, *(f"{50 + i}.00" for i in range(21))))
 
 

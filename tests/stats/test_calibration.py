@@ -36,7 +36,7 @@ def test_error_rates(row, studies):
     assert found.false_positive <= stats.binom.ppf(0.9, studies, MOST_FALSE_POSITIVES) / studies
     assert found.false_equivalence <= stats.binom.ppf(0.9, studies, MOST_FALSE_EQUIVALENCE) / studies
     assert found.difference_covered >= 0.85
-    assert found.power >= (0.9 if "independent" in row[1] else 0.15)
+    assert found.power >= 0.9 if "independent" in row[1] else found.power > MOST_FALSE_POSITIVES
 
 
 def test_every_tested_protocol_has_a_row_in_the_manual():

@@ -11,7 +11,8 @@ from calibration.given import folds, splits
 from calibration.outcome import Scenario, rates
 from calibration.rows import neighbour, noisy
 from granubench.core.errors import UserError
-from granubench.stats.samples import Partitions, Scores
+from granubench.stats.row_samples import Partitions
+from granubench.stats.sample import Scores
 from granubench.study.design import read_design
 
 

@@ -20,7 +20,8 @@ from granubench.results import Results
 from granubench.stats.experiment import DEFAULT_ROPE, Experiment, experiments_of
 from granubench.stats.measure import Measure
 from granubench.stats.recorded import NO_PROTOCOL, protocol_about
-from granubench.stats.samples import Runs, Writers
+from granubench.stats.run_samples import Runs
+from granubench.stats.sample import Writers
 from granubench.stats.wording import listed
 from granubench.tables.table import Table
 from granubench.tasks.contract import TASKS

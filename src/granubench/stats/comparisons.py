@@ -15,7 +15,8 @@ from granubench.stats.paired import Estimate, corrected_mean, differences, holm
 from granubench.stats.power import too_small, units_for_equivalence
 from granubench.stats.rank_sum import p_of_any_spread, rank_sum, shift
 from granubench.stats.ranks import bayesian_signed_rank, gaps_with_losses, wilcoxon
-from granubench.stats.samples import Runs, Sample
+from granubench.stats.run_samples import Runs
+from granubench.stats.sample import Sample
 
 COMPARISON_COLUMNS = [
     *("experiment", "dataset", "metric", "method_a", "method_b", "test", "difference", "p", "p_adjusted"),

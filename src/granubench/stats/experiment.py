@@ -17,7 +17,9 @@ from granubench.protocols.contract import About
 from granubench.results import Results
 from granubench.stats.measure import Measure
 from granubench.stats.recorded import description_of, measure_of, protocol_about
-from granubench.stats.samples import SAMPLES, Fits, Sample, Scores
+from granubench.stats.run_samples import Fits
+from granubench.stats.sample import Sample, Scores
+from granubench.stats.samples import SAMPLES
 from granubench.tasks.contract import TASKS, Task
 
 DEFAULT_ROPE = 0.01

@@ -3,7 +3,8 @@
 import numpy as np
 
 from granubench.metrics.held_out import row_values
-from granubench.stats.samples import Forecasts, Sample, groups_of
+from granubench.stats.row_samples import Forecasts, groups_of
+from granubench.stats.sample import Sample
 
 _DRAWS = 1000
 # More units than this are merged at random, which keeps the spread of their mean and bounds the memory.

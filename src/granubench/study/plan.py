@@ -83,8 +83,7 @@ class _Planner:
                 listed[dataset][name] = list(own[dataset])
                 jobs |= own[dataset]
         settings = {
-            name: full_settings(method, kind, self.folder)
-            for name, method in experiment.methods.items()
+            name: full_settings(method, kind, self.folder) for name, method in experiment.methods.items()
         }
         return experiment.replace(fits=listed, settings=settings), jobs
 

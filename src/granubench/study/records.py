@@ -42,7 +42,7 @@ class Source(Record):
 class ExperimentDesign(Record):
     """`datasets` maps names to keys of `Design.datasets`.
 
-    In a plan, `fits` has the keys of its training jobs by dataset and method, and `settings` each method's.
+    In a plan, `fits` has the keys of its files of fits by dataset and method, and `settings` each method's.
     One that has `check_of` is not in the study file. It checks that experiment's methods.
     """
 

@@ -119,7 +119,7 @@ def test_the_global_threshold_is_common_to_the_folds():
 
 def test_a_constant_score_is_chance():
     constant = {(1, 0): ([0.3] * 2, [0.3] * 5, [0.3] * 3)}
-    names = [name for name, metric in METRICS.items() if metric.task == "verification"]
+    names = [metric.name for metric in METRICS.values() if metric.task == "verification"]
     assert rates(make_fit(constant, constant))["1"] == pytest.approx(dict.fromkeys(names, 0.5))
 
 
@@ -157,9 +157,9 @@ def test_det_curves_cross_the_diagonal_at_the_global_eer(tmp_path):
 
 
 def test_writers_are_drawn_from_easiest_to_hardest():
-    rows = [("1", "eer_skilled", 0.2), ("1", "eer_skilled", 0.4), ("2", "eer_skilled", 0.1), ("2", "frr", 1)]
+    rows = [("1", 0.2), ("1", 0.4), ("2", 0.1)]
     figure = Figure(layout="constrained")
-    scores = pd.DataFrame(rows, columns=["unit", "metric", "value"]).assign(method="m")
+    scores = pd.DataFrame(rows, columns=["unit", "value"]).assign(method="m")
     draw_eer_by_writer(figure, scores, {"m": "red"})
     assert [label.get_text() for label in figure.axes[0].get_xticklabels()] == ["2", "1"]
     assert list(figure.axes[0].lines[0].get_ydata()) == pytest.approx([0.1, 0.3])

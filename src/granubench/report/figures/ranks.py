@@ -72,9 +72,7 @@ def critical_difference(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         axes.plot(span, [0.1 + 0.07 * place] * 2, color="black", linewidth=2.4, solid_capstyle="round")
     caption = f"Mean rank over {len(analysis.sources)} datasets; 1 is best. "
     if analysis.out_of_reach:
-        axes.text(
-            (first + last) / 2, -0.3, "mean rank (too few for a test)", ha="center", in_layout=False
-        )
+        axes.text((first + last) / 2, -0.3, "mean rank (too few for a test)", ha="center", in_layout=False)
         caption += analysis.out_of_reach
     elif control is not None:
         axes.text(

@@ -1,0 +1,168 @@
+"""What one dataset's means, intervals and tests are computed from.
+
+Each kind of sample turns a method's scores into arrays that are linear in them. So one estimate serves
+both a single method and the difference between two.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import ClassVar
+
+import numpy as np
+
+from granubench.core.fits import Fit
+from granubench.metrics.contract import Metric
+from granubench.stats.paired import Estimate, corrected_mean, differences, with_seeds
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One metric's scores on one dataset.
+
+    Attributes
+    ----------
+    seeds, units : (splits,), each split's seed and writer. A seed's splits are adjacent.
+    values : (splits,) for each method that has them all. Runs are not paired, and each has its own number.
+    metric : None for a metric that cannot be computed again from stored predictions.
+    fits : a method's stored fits, if there are any.
+    n_train, n_test : the mean sizes of a split.
+    groups : how many groups of rows there are, if rows were split in groups.
+    """
+
+    seeds: np.ndarray
+    units: np.ndarray
+    values: Arrays
+    metric: Metric | None
+    fits: Callable[[str], list[Fit]]
+    n_train: float = np.nan
+    n_test: float = np.nan
+    groups: int | None = None
+    horizon: int = 1
+
+
+class Sample:
+    """One score for each method, or several of which it is not known how they were made. No test applies."""
+
+    # The names in comparisons.csv, and the words for captions and for the methods paragraph.
+    over: ClassVar[str] = "none"
+    test: ClassVar[str | None] = None
+    interval_text: ClassVar[str] = ""
+    test_title: ClassVar[str] = ""
+    test_text: ClassVar[str] = ""
+    # Whether it takes several seeds to see how much a method's own chance matters.
+    needs_seeds: ClassVar[bool] = False
+    # Whether one method's score on a split belongs with another's.
+    paired: ClassVar[bool] = True
+
+    def __init__(self, scores: Scores) -> None:
+        self.scores = scores
+        self._observed: dict[str, Arrays] = {}
+        self._unseen: dict[str, float] = {}
+
+    @cached_property
+    def n_seeds(self) -> int:
+        return len(set(self.scores.seeds.tolist()))
+
+    @property
+    def independent(self) -> float:
+        """How many rows, groups or writers the sample rests on."""
+        return 0
+
+    @property
+    def hides_seeds(self) -> bool:
+        """Whether a verdict is only about the fitted models, since one seed cannot show their chance."""
+        return self.needs_seeds and self.n_seeds == 1
+
+    def remarks(self) -> list[str]:
+        """What else the methods paragraph must say of this sample's test."""
+        return []
+
+    def observed(self, method: str) -> Arrays:
+        """`seeds` has each seed's score, and `sample` the values that count as the sample."""
+        if method not in self._observed:
+            self._observed[method] = self._observe(method)
+        return self._observed[method]
+
+    def mean(self, method: str) -> float:
+        return float(self.observed(method)["seeds"].mean()) if method in self.scores.values else np.nan
+
+    def estimate(self, method: str) -> Estimate:
+        if method not in self.scores.values:
+            return Estimate(np.nan, np.nan, 0)
+        return self._floored(self.observed(method), method)._replace(mean=self.mean(method))
+
+    def contrast(self, a: str, b: str) -> tuple[Estimate, np.ndarray]:
+        """The estimate of a − b, and the differences within the sample."""
+        if a not in self.scores.values or b not in self.scores.values:
+            return Estimate(np.nan, np.nan, 0), np.empty(0)
+        ours, theirs = self.observed(a), self.observed(b)
+        shared = (key for key in ours if key in theirs and len(ours[key]) == len(theirs[key]))
+        gaps = {key: differences(ours[key], theirs[key]) for key in shared}
+        return self._floored(gaps, a, b), gaps.get("sample", np.empty(0))
+
+    def _floored(self, observed: Arrays, *methods: str) -> Estimate:
+        estimate, unseen = self._estimate(observed), min(self._unseen.get(name, 0.0) for name in methods)
+        return estimate._replace(error=float(np.maximum(estimate.error, unseen)), unseen=unseen)
+
+    def _observe(self, method: str) -> Arrays:
+        values = self.scores.values[method]
+        return {"seeds": means_by(self.scores.seeds, values), "sample": values}
+
+    def _estimate(self, observed: Arrays) -> Estimate:
+        return Estimate(float(observed["seeds"].mean()), np.nan, 0)
+
+    def fits_by_seed(self, method: str) -> list[list[Fit]]:
+        """Nothing, unless there is a stored fit behind each score and the metric can be taken by row."""
+        if self.scores.metric is None or self.scores.metric.influence is None:
+            return []
+        fits = self.scores.fits(method)
+        if len(fits) != len(self.scores.seeds):
+            return []
+        return [list(folds) for _, folds in groupby(fits, key=lambda fit: fit.seed)]
+
+
+class Seeds(Sample):
+    """Seeds on rows that took part in fitting. Their spread is the optimiser's, and supports no test."""
+
+    over = "seeds"
+    interval_text = "over seeds (the optimiser's variation only)"
+
+    def _observe(self, method: str) -> Arrays:
+        return dict.fromkeys(("seeds", "sample"), super()._observe(method)["seeds"])
+
+    def _estimate(self, observed: Arrays) -> Estimate:
+        estimate = corrected_mean(observed["seeds"])
+        return estimate._replace(error=estimate.error or np.nan)
+
+
+class Writers(Sample):
+    """Writers. They can share a seed's models, so writers and seeds are two sources of chance."""
+
+    over, test = "writers", "paired_t"
+    interval_text = "over writers and over seeds"
+    test_title = "Paired t-tests over writers"
+    test_text = "a paired t-test over writers, with the variation between seeds added to its variance"
+    needs_seeds = True
+
+    @property
+    def independent(self) -> float:
+        return len(set(self.scores.units.tolist()))
+
+    def _observe(self, method: str) -> Arrays:
+        return super()._observe(method) | {"sample": means_by(self.scores.units, self.scores.values[method])}
+
+    def _estimate(self, observed: Arrays) -> Estimate:
+        return with_seeds(corrected_mean(observed["sample"]), observed["seeds"])
+
+
+def codes_of(labels: np.ndarray) -> np.ndarray:
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def means_by(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
+    codes = codes_of(labels)
+    return np.bincount(codes, values) / np.bincount(codes)
