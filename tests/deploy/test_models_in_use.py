@@ -156,6 +156,21 @@ def test_pages_show_the_model_with_users_text_escaped(tmp_path):
         )
 
 
+def test_a_study_of_size_still_yields_the_model_that_predicts_best(tmp_path):
+    methods = [
+        {"name": "small", "model": "rbfn", "learner": "ga", "params": {"budget": 2, "n_centers": 1}},
+        {"name": "good", "model": "hen", "learner": "pinv"},
+        {"name": "sizeless", "estimator": "sklearn.dummy.DummyClassifier"},
+    ]
+    own = {"p": {"path": "plants.csv", "target": "species"}}
+    write_study(tmp_path, methods, ["p"], own, metric="n_parameters", control="sizeless")
+    assert "sizeless has no number of parameters there" in " ".join(run(tmp_path).split())
+    means = scores(tmp_path).groupby(["metric", "method"]).value.mean()
+    assert means["n_parameters"].idxmin() == "small" and means["accuracy"].idxmax() == "good"
+    about = refit(read_design(tmp_path / "study.yaml"), "p", None, None).about
+    assert (about["method"], about["held_out"]["metric"], about["rank"]) == ("good", "accuracy", [1, 3])
+
+
 def test_check_fit_and_predict_commands(tmp_path):
     methods = [
         {"name": "poor", "model": "rbfn", "learner": "ga", "params": {"budget": 2}},

@@ -36,6 +36,7 @@ def compiled(folder, body):
         (r"DE ($F=0.5$) & co_1", "DE (F=0.5) & co_1", r"DE ($F=0.5$) \& co\_1"),
         (r"$\hat\sigma_{\text{max}}^2$", "σ̂ₘₐₓ²", r"$\hat{\sigma }_{\mathrm{max}}^{2}$"),
         (r"$α_{best}$ \$5", "α_best $5", r"$\alpha _{best}$ \$5"),
+        (r"$\frac{a}{b}x$", "(a/b)x", r"$\frac{a}{b}x$"),
         (r"\input{x} $\frac{1}{n-1}$", r"\input{x} 1/(n−1)", r"\textbackslash{}input\{x\} $\frac{1}{n-1}$"),
     ],
 )
@@ -58,6 +59,8 @@ def test_a_label_is_text_with_mathematics_in_it(source, plain, written):
         "${a$",
         "$a^1^2$",
         "$a_$",
+        "$\beta$",  # As YAML reads it in double quotes, with a backspace.
+        "$\theta$",
         " ",
         "$" + "{" * 150 + "$",
     ],

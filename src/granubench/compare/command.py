@@ -13,7 +13,7 @@ from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import sha256
 from granubench.markup.text import one_line
 from granubench.report.build import report_files
-from granubench.report.console import plain_console
+from granubench.report.console import MOST_DATASETS, plain_console
 from granubench.results import FAILURE_COLUMNS
 from granubench.stats.analysis import Analysis
 from granubench.stats.experiment import Experiment
@@ -106,7 +106,7 @@ def _print(analyses: list[Analysis], notes: list[str], out: Path) -> None:
     for analysis in analyses:
         found = verdicts(analysis)
         console.print(one_line(analysis.experiment.name), style="bold")
-        alone = analysis.experiment.has_runs and len(found.by_dataset) == 1
-        for sentence in (*found.general, *found.by_dataset * alone, *found.cautions):
+        fits_a_screen = len(found.by_dataset) <= MOST_DATASETS
+        for sentence in (*found.general, *found.by_dataset * fits_a_screen, *found.cautions):
             console.print(one_line(f"- {sentence}"))
     console.print(f"Report: {out / 'report.html'}", soft_wrap=True)

@@ -16,12 +16,14 @@ from granubench.deploy.model import Model
 from granubench.models.contract import FAMILIES
 from granubench.results import Results
 from granubench.stats.experiment import experiments_of
+from granubench.stats.measure import Measure
 from granubench.stats.selection import score_of_choosing
 from granubench.store.layout import Layout
 from granubench.study import sources
 from granubench.study.code_digest import version
 from granubench.study.plan import make_plan
 from granubench.study.records import Design
+from granubench.tasks.contract import TASKS
 from granubench.training.encoding import Encoder
 from granubench.training.predictor import train
 
@@ -111,7 +113,10 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
         return {}
     if any(experiment.design[key] != getattr(planned, key) for key in ("metric", "seeds")):
         return {}
-    sample, measure = experiment.sample(dataset), experiment.measure
+    measure = experiment.measure
+    if not experiment.is_held_out:  # A training loss or a size says nothing of new rows.
+        measure = Measure.named(TASKS[planned.task].default_metric)
+    sample = experiment.sample(dataset, measure.name)
     means = pd.Series({method: sample.mean(method) for method in experiment.design["methods"]})
     stored = experiment.design["fits"][dataset]
     scores: dict[str, dict[str, Any]] = {}

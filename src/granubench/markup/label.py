@@ -57,6 +57,8 @@ class Label(str):
     @classmethod
     def parse(cls, source: str) -> Self:
         pieces = pieces_of(source)
+        if any(re.search(r"[\a\b\t\n\v\f\r\x1b]", formula) for formula in pieces[1::2]):
+            raise UserError(f"the label {source!r} has lost a backslash; put it in single quotes")
         if len(pieces) % 2 == 0:
             raise UserError(f"the label {source} has a $ that is not closed; write \\$ for a dollar sign")
         written = [
@@ -120,7 +122,10 @@ class _Formula:
         latex, plain = self._atom(depth + 1)
         if name == "frac":
             below, text = self._atom(depth + 1)
-            return f"\\frac{_braced(latex)}{_braced(below)}", f"{_bracketed(plain)}/{_bracketed(text)}"
+            ratio = f"{_bracketed(plain)}/{_bracketed(text)}"
+            # Without brackets, what follows would read as part of the denominator.
+            ends = not self.tokens or self.tokens[-1] in ("}", ")", "]", "+", "-", "=", ",")
+            return f"\\frac{_braced(latex)}{_braced(below)}", ratio if ends else f"({ratio})"
         plain = "√" + _bracketed(plain) if name == "sqrt" else plain + _ACCENTS.get(name, "")
         # \text would need amsmath.
         return f"\\{'mathrm' if name == 'text' else name}{_braced(latex)}", plain

@@ -18,7 +18,8 @@ class Learner(Section):
     """A [built-in optimiser](optimizers.md#built-in-optimisers), or your own `module.Class`."""
     searches: tuple[str, ...] | None = None
     """For RBFN and HEN: any of `centers`, `widths` (the default) and `weights`. Weights that are not searched
-    are solved. An SOFPNN always searches its nodes' structures, and `tsk` its premises."""
+    are solved. For `tsk`: `centers`, `widths` or both (the default). An SOFPNN always searches its nodes'
+    structures."""
     settings: dict[str, Any] = {}
     """Passed to the optimiser's constructor, such as `population`."""
     name: str | None = None

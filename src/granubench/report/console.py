@@ -19,7 +19,7 @@ from granubench.stats.experiment import Experiment, experiments_of
 from granubench.stats.summaries import summarise
 
 _WIDEST_METHOD, _WIDEST_DATASET = 28, 18
-_MOST_FAILURES, _MOST_DATASETS = 8, 6
+_MOST_FAILURES, MOST_DATASETS = 8, 6
 
 
 def plain_console() -> Console:
@@ -38,13 +38,15 @@ def print_summary(folder: Path) -> None:
         console.print(one_line(f"{experiment.name}: mean {experiment.measure.heading}{caveat}"), style="bold")
         for table in _score_tables(experiment, console.width):
             console.print(table)
+        if any(experiment.failed(name) & set(experiment.methods) for name in experiment.datasets):
+            console.print("! Some fits failed.")
         for dataset, why in experiment.left_out.items():
             console.print(one_line(f"{dataset} is left out: {why}"), style="yellow")
         console.print()
     # A dataset that was left out is listed among the failures too, with no seed.
     if len(failures := results.failures.dropna(subset="seed")):
         groups = failures.groupby(["experiment", "dataset", "method"], sort=False)["cause"]
-        console.print(f"Failed fits, marked ! above: {len(failures)}", style="bold red")
+        console.print(f"Failed fits: {len(failures)}", style="bold red")
         for (name, dataset, method), causes in list(groups)[:_MOST_FAILURES]:
             console.print(one_line(f"{name}, {dataset}, {method} ({len(causes)}): {causes.iloc[0][:300]}"))
         console.print(f"All are in {results.folder / 'failures.csv'}\n", soft_wrap=True)
@@ -61,7 +63,7 @@ def _sentences(experiment: Experiment, markdown: str) -> list[str]:
     """The report's own words. Those on each of many datasets would push the general ones off the screen."""
     items = re.findall("^- (.*)", markdown, flags=re.M)
     sentences = [html.unescape(re.sub(r"\\(.)", r"\1", item)) for item in items]
-    if len(experiment.datasets) <= _MOST_DATASETS:
+    if len(experiment.datasets) <= MOST_DATASETS:
         return sentences
     openings = tuple(f"On {one_line(name)}{end}" for name in experiment.datasets for end in (",", " ("))
     return [sentence for sentence in sentences if not sentence.startswith(openings)]

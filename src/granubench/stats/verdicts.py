@@ -144,6 +144,11 @@ def _on_dataset(analysis: Analysis, dataset: str) -> str:
     if others.get("out_of_reach"):
         return f"{opening} The runs are too few to tell whether any methods differ."
     if set(others) == {"untested"}:
+        scored = set(analysis.means.loc[dataset].dropna().index)
+        if subject not in scored or len(scored) < 2:
+            lacking = [method for method in experiment.methods if method not in scored]
+            has = "has" if len(lacking) == 1 else "have"
+            return f"{opening} No test is possible: {few(lacking)} {has} no {measure.label} there."
         needs = "several splits or writers, or enough stored forecasts"
         if experiment.has_runs or experiment.is_objective():
             needs = "several fits of each method, and none that failed"

@@ -62,10 +62,11 @@ def _resolve(
     task = TASKS[experiment.protocol.task or kind]
     methods = expand(experiment.entries, list(shapes.values()), task.name, f"{where}.methods")
     metric = experiment.metric or task.default_metric
-    if METRICS[metric].task not in (task.name, *[""] * bool(experiment.datasets)):
-        raise UserError(
-            f"{where}.metric: {metric!r} is no metric of {task.name}; choose from: {', '.join(task.metrics)}"
-        )
+    # A metric that names no task, such as a size, suits any model that is fitted to rows.
+    suitable = (task.name, "") if experiment.datasets else (task.name,)
+    if METRICS[metric].task not in suitable:
+        choices = ", ".join(one.name for one in METRICS.values() if one.task in suitable)
+        raise UserError(f"{where}.metric: {metric!r} is no metric of {task.name}; choose from: {choices}")
     if isinstance(METRICS[metric], FinalObjective):
         require_one_objective(methods, kind, f"{where}.metric")
     require_probabilities(METRICS[metric], methods, kind, f"{where}.metric")

@@ -126,7 +126,8 @@ class Experiment(Section):
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
     """The metric of the tests and of tuning. By default `accuracy`, `mse`, `eer_skilled` or `error`.
-    Changing it retrains the tuned methods only. It may be [any metric](metrics.md), or your own function."""
+    Changing it retrains the tuned methods only. It may be [any metric](metrics.md), or your own function.
+    Under `loss` or a size, tuning uses the default."""
     control: Name | None = None
     """A method to test the others against, in place of all pairs. Fewer tests leave Holm more power."""
     alpha: float = Field(0.05, gt=0, lt=1)
