@@ -88,6 +88,7 @@ def test_a_name_may_have_combining_signs(tmp_path, name):
             "population: must be greater than or equal to 4",
         ),
         ("pinv,", "{optimizer: lbfgs, searches: centers},", "needs a gradient"),
+        ("pinv,", "mine.Wolf,", "learner: {optimizer: mine.Wolf}"),
         ("pinv,", "{optimizer: fractions.Fraction},", "granubench.OwnLoop"),
         ("{model: svm}", "{model: persistence}", "numeric series"),
         ("{model: svm}", "{estimator: nowhere.Model}", "No module named 'nowhere'"),

@@ -105,6 +105,8 @@ class Family:
         if learner is None and not self.learners:
             return Training()
         if isinstance(learner, str):
+            if "." in learner and self.parts:
+                raise UserError(f"your own optimiser is given as learner: {{optimizer: {learner}}}")
             if learner not in self.learners:
                 raise UserError(unknown(f"learner for {self.name}:", learner, self.learners))
             return self.learners[learner]
