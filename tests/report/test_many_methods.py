@@ -27,7 +27,7 @@ def test_the_table_of_179_classifiers_is_read_as_published(mirror):
     experiment, notes = read(mirror / "uci90/results.txt")
     scores = experiment.scores.pivot(index="dataset", columns="method", values="value")
     assert scores.shape == (121, 179)
-    assert scores.isna().sum(axis=None) == 449
+    assert scores.isna().to_numpy().sum() == 449
     assert (scores.at["abalone", "elm_kernel_matlab"], scores.at["zoo", "dpp_C"]) == (66.1, 93.0)
     assert all(words in notes for words in ("Line 124 (“mean”)", "Line 125 (“std”)", "“min”, “max”"))
 
