@@ -1,10 +1,7 @@
-"""The command line. Each command imports what it uses, so that `--help` is quick."""
+"""The commands that start, check, run and tidy a study, and report on scores."""
 
-import gc
 import os
 import shutil
-import sys
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,20 +12,13 @@ from granubench.core.errors import UserError, unknown
 if TYPE_CHECKING:
     from granubench.study.records import Design
 
-app = typer.Typer(
-    help="Is this granular or fuzzy neural model, trained by this learner, really better?",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
 Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers` or `suite`.")]
 _STARTERS = {
-    path.parent.name: path.parent for path in sorted(Path(__file__).parent.glob("starter/*/study.yaml"))
+    path.parent.name: path.parent for path in sorted(Path(__file__).parents[1].glob("starter/*/study.yaml"))
 }
 
 
-def _design(study: str) -> "Design":
+def design_of(study: str) -> "Design":
     from granubench.study.design import read_design
     from granubench.study.study_file import locate
     from granubench.upkeep.damage import discard_damaged_facts
@@ -43,7 +33,6 @@ def _console() -> Any:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def run(
     context: typer.Context,
     study: Study,
@@ -58,7 +47,6 @@ def run(
     launch(study, cores, only or [], profile, retry_failed, context.args)
 
 
-@app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     kind: Annotated[str, typer.Option("--for", help=f"One of: {', '.join(_STARTERS)}.")] = "study",
@@ -77,7 +65,6 @@ def init(
     )
 
 
-@app.command()
 def check(study: Study) -> None:
     """Show how the data were read, the methods, and a rough cost. Trains nothing of size."""
     from granubench.jobs.__main__ import economise
@@ -86,11 +73,10 @@ def check(study: Study) -> None:
     from granubench.jobs.preview import preview
     from granubench.study.plan import make_plan
 
-    if not preview(make_plan(_design(study)), _console()):
+    if not preview(make_plan(design_of(study)), _console()):
         raise UserError("The study has problems; see above.")
 
 
-@app.command()
 def datasets() -> None:
     """List the catalogue."""
     from rich.table import Column, Table
@@ -106,7 +92,6 @@ def datasets() -> None:
     _console().print(table)
 
 
-@app.command()
 def fetch(
     study: Study,
     to: Annotated[Path, typer.Option(metavar="DIR", help="It can serve as a mirror.")] = Path("data"),
@@ -115,7 +100,7 @@ def fetch(
     from granubench.datasets import download
 
     failures = []
-    names = dict.fromkeys(source.name for source in _design(study).datasets.values() if source.download)
+    names = dict.fromkeys(source.name for source in design_of(study).datasets.values() if source.download)
     for name in names:
         try:
             download.fetch(name, to)
@@ -126,7 +111,6 @@ def fetch(
         raise UserError("\n\n".join(failures))
 
 
-@app.command()
 def figures(
     folder: Annotated[Path, typer.Argument(metavar="RESULTS", help="Such as results/default.")],
 ) -> None:
@@ -140,7 +124,6 @@ def figures(
     print(f"Wrote {folder / 'report.html'}")
 
 
-@app.command()
 def compare(
     table: Annotated[Path, typer.Argument(help="A row a dataset and a column a method, or a scores.csv.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")],
@@ -168,71 +151,6 @@ def compare(
     )
 
 
-@app.command()
-def fit(
-    study: Study,
-    dataset: Annotated[str, typer.Option(help="One of the study's datasets.")],
-    method: Annotated[str | None, typer.Option(help="[default: the best leak-free one]")] = None,
-    experiment: Annotated[
-        str | None, typer.Option(help="[default: the first leak-free one that fits]")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="[default: in the results' models/]")
-    ] = None,
-) -> None:
-    """Refit a method on all rows, and save it with a page that shows what it learned."""
-    from granubench.core.files import write_text
-    from granubench.deploy import model_file, refit
-    from granubench.deploy.page import model_page
-    from granubench.study.study_file import locate
-    from granubench.upkeep.owner import require_owner
-
-    design = _design(study)
-    if out is None:
-        require_owner(design.layout, locate(study))
-    model = refit.refit(design, dataset, method, experiment)
-    is_named, out = out is not None, out or refit.default_path(model)
-    page = out.with_name(f"{out.name.removesuffix('.model')}.html")
-    taken = [path for path in (out, page) if path.exists()]
-    if is_named and taken and not model_file.is_model(out):
-        raise UserError(f"{taken[0]} exists, and is not from an earlier fit. Give --out another name.")
-    model_file.save(model, out)
-    write_text(page, model_page(model, out.name))
-    score = model.about["held_out"]
-    print(f"Fitted {model.about['method']} on all {model.about['rows']} rows of {dataset}.")
-    print(
-        f"Held-out {score['metric']} in the study: {score['text']}" if score else "It has no held-out score."
-    )
-    if score and "uncorrected" in score:
-        print(f"That allows for the luck of being the best method. Its own mean was {score['uncorrected']}.")
-    print(f"Model: {out}\nPage:  {page}")
-    if model_file.needs_pickle(model.predictor.estimator):
-        print("This estimator is not ours, so it is stored as a pickle: predict needs --trust.")
-
-
-@app.command()
-def predict(
-    model: Annotated[Path, typer.Argument(help="A file that `fit` wrote.")],
-    table: Annotated[Path, typer.Argument(help="New rows, with the training file's column names.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
-    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
-    trust: Annotated[
-        bool, typer.Option("--trust", help="Open a pickled estimator, which runs code.")
-    ] = False,
-) -> None:
-    """Write a table's rows with predictions added."""
-    from granubench.deploy.model_file import load
-    from granubench.deploy.predictions import write_predictions
-
-    if out.exists() and (out.samefile(table) or out.samefile(model)):
-        raise UserError(f"{out} is an input. Give --out another name.")
-    counts = write_predictions(load(model, trust), table, out, sheet)
-    print(f"Wrote {counts['rows']:,} rows to {out}; {counts['outside']:,} are outside the training range.")
-    if counts["unpredicted"]:
-        print(f"{counts['unpredicted']:,} have no prediction, because the rows before them are missing.")
-
-
-@app.command()
 def prune(
     study: Study, dry_run: Annotated[bool, typer.Option("--dry-run", "-n", help="Only list them.")] = False
 ) -> None:
@@ -243,7 +161,7 @@ def prune(
     from granubench.upkeep.owner import require_owner
     from granubench.upkeep.prune import delete, superseded
 
-    design = _design(study)
+    design = design_of(study)
     folder = design.layout.results
     if not folder.is_dir():
         raise UserError(f"There is no {folder} in this folder.")
@@ -258,23 +176,3 @@ def prune(
             delete(paths)
     verb = "Would delete" if dry_run else "Deleted"
     print(f"{verb} {len(fits)} superseded fits and {len(paths) - len(fits)} work files ({megabytes:.1f} MB).")
-
-
-def main() -> None:
-    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
-    try:
-        status = app(standalone_mode=False)
-    except (UserError, OSError) as error:
-        sys.exit(f"Error: {error}")
-    except typer.Abort:
-        sys.exit("Interrupted.")
-    except Exception as error:
-        # Typer has these from Click or, in later versions, from a private copy of it.
-        if not hasattr(error, "format_message"):
-            raise
-        message = error.format_message()
-        print(message if message.startswith("Usage") else f"Error: {message}", file=sys.stderr)
-        sys.exit(2)
-    finally:
-        gc.freeze()  # Spares a last search of all the imports for garbage.
-    sys.exit(status)

@@ -1,0 +1,48 @@
+"""The command line. Each command imports what it uses, so that `--help` is quick."""
+
+import gc
+import sys
+import warnings
+
+import typer
+
+from granubench.cli import fit, predict, study
+from granubench.core.errors import UserError
+
+app = typer.Typer(
+    help="Is this granular or fuzzy neural model, trained by this learner, really better?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(study.run)
+app.command()(study.init)
+app.command()(study.check)
+app.command()(study.datasets)
+app.command()(study.fetch)
+app.command()(study.figures)
+app.command()(study.compare)
+app.command()(fit.fit)
+app.command()(predict.predict)
+app.command()(study.prune)
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
+    try:
+        status = app(standalone_mode=False)
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except typer.Abort:
+        sys.exit("Interrupted.")
+    except Exception as error:
+        # Typer has these from Click or, in later versions, from a private copy of it.
+        if not hasattr(error, "format_message"):
+            raise
+        message = error.format_message()
+        print(message if message.startswith("Usage") else f"Error: {message}", file=sys.stderr)
+        sys.exit(2)
+    finally:
+        gc.freeze()  # Spares a last search of all the imports for garbage.
+    sys.exit(status)

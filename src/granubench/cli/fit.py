@@ -1,0 +1,50 @@
+"""`granubench fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from granubench.cli.study import Study, design_of
+from granubench.core.errors import UserError
+
+
+def fit(
+    study: Study,
+    dataset: Annotated[str, typer.Option(help="One of the study's datasets.")],
+    method: Annotated[str | None, typer.Option(help="[default: the best leak-free one]")] = None,
+    experiment: Annotated[
+        str | None, typer.Option(help="[default: the first leak-free one that fits]")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: in the results' models/]")
+    ] = None,
+) -> None:
+    """Refit a method on all rows, and save it with a page that shows what it learned."""
+    from granubench.core.files import write_text
+    from granubench.deploy import model_file, refit
+    from granubench.deploy.page import model_page
+    from granubench.study.study_file import locate
+    from granubench.upkeep.owner import require_owner
+
+    design = design_of(study)
+    if out is None:
+        require_owner(design.layout, locate(study))
+    model = refit.refit(design, dataset, method, experiment)
+    is_named, out = out is not None, out or refit.default_path(model)
+    page = out.with_name(f"{out.name.removesuffix('.model')}.html")
+    taken = [path for path in (out, page) if path.exists()]
+    if is_named and taken and not model_file.is_model(out):
+        raise UserError(f"{taken[0]} exists, and is not from an earlier fit. Give --out another name.")
+    model_file.save(model, out)
+    write_text(page, model_page(model, out.name))
+    score = model.about["held_out"]
+    print(f"Fitted {model.about['method']} on all {model.about['rows']} rows of {dataset}.")
+    print(
+        f"Held-out {score['metric']} in the study: {score['text']}" if score else "It has no held-out score."
+    )
+    if score and "uncorrected" in score:
+        print(f"That allows for the luck of being the best method. Its own mean was {score['uncorrected']}.")
+    print(f"Model: {out}\nPage:  {page}")
+    if model_file.needs_pickle(model.predictor.estimator):
+        print("This estimator is not ours, so it is stored as a pickle: predict needs --trust.")
