@@ -59,7 +59,8 @@ def test_a_family_keeps_its_contract(name, learner, task):
     if "budget" in family.settled({}, task, method.training):
         method = method.replace(params={"budget": 900})
     fit, shared = fit_split(method, data, split(), "cv"), split()
-    assert np.corrcoef(fit.arrays["test_prediction"], fit.arrays["test_truth"])[0, 1] > 0.5
+    predicted, truth = fit.arrays["test_prediction"], fit.arrays["test_truth"]
+    assert np.ptp(predicted) == 0 if family.is_trivial else np.corrcoef(predicted, truth)[0, 1] > 0.5
     # The same seed gives the same fit, whether or not its granules were made beforehand.
     if family.granule_params is not None and method.training.takes_granules:
         granulate(method, data, [shared])

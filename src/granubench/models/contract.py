@@ -67,6 +67,9 @@ class Family:
     figures, page : `module.function`s that draw its own figures and explain a saved model, as
         `drawing/views.py` says.
     plain_state : a fitted estimator is plain values and arrays, so it is saved with no pickle.
+    weighs_rows : its classifier's `fit` takes `sample_weight`, and gets class weights so. Otherwise they
+        multiply its `predict_proba` when a class is chosen.
+    is_trivial : it reads no input and always gives one answer, so it is no rival and takes no class weights.
     reads : an annotation of the dataset that it takes in place of the features.
     refusal : why it cannot run on a dataset of some shape in some task, if it cannot.
     oversize : why some settled parameters make it too large for so many rows and features, if they do.
@@ -89,6 +92,8 @@ class Family:
     figures: str = ""
     page: str = ""
     plain_state: bool = False
+    weighs_rows: bool = False
+    is_trivial: bool = False
     reads: str = ""
     refusal: Callable[[Shape, str], str] = lambda shape, task: ""
     oversize: Callable[[Params, int, int], str] = lambda params, rows, features: ""
@@ -150,6 +155,14 @@ class Family:
     def code(self, task: str) -> list[str]:
         """The classes and functions that `build` reaches by name."""
         return [self.estimators[task]]
+
+    def class_of(self, task: str) -> str:
+        """The class whose parameters a study's `params` are."""
+        return self.estimators[task]
+
+    def weight_argument(self, estimator: Any) -> str:
+        """The argument of this estimator's `fit` that takes a weight for each row, if it has one."""
+        return "sample_weight" * self.weighs_rows
 
     def sizes(self, estimator: Any) -> Mapping[str, Any]:
         """Those of `SIZES` that a fitted estimator has."""

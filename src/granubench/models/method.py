@@ -1,7 +1,7 @@
 """A single method: a family, its learner and its parameters."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from granubench.core.strict import Record
 from granubench.models.axis import Axis
@@ -25,6 +25,9 @@ class Method(Record):
     `learner` is a name, and `learner_spec` spells it out if it is not one of the family's. A method that has
     values to choose among has `tuned_by`, the metric that chooses.
 
+    `class_weight` is `balanced`, or weights by class name. `weighs` says what they act on: `rows` or
+    `probabilities`.
+
     `settings` go to the optimiser, on top of the learner's own. A method that a sweep made has its values in
     `swept`, and in `sweep_of` a name that it shares with the others of that sweep.
 
@@ -47,6 +50,8 @@ class Method(Record):
     swept: dict[str, Any] = {}
     sweep_of: str | None = None
     label: str | None = None
+    class_weight: Literal["balanced"] | dict[str, float] | None = None
+    weighs: Literal["rows", "probabilities"] | None = None
 
     @property
     def family(self) -> Family:

@@ -48,7 +48,8 @@ class MethodEntry(Section):
 
     model: Annotated[list[Annotated[str, AfterValidator(_known_model)]], BeforeValidator(_listed)] = []
     """`rbfn`, `hen`, `sofpnn`, `tsk`, or a baseline: `mlp`, `svm`, `random_forest`, `gradient_boosting`,
-    `knn`, `linear`, `persistence` (series) or `dtw` (signatures).
+    `knn`, `linear`, `majority` (the commonest class, or the mean), `persistence` (series) or `dtw`
+    (signatures).
     Or [your own family](architecture.md#a-model-family). A list crosses with `learner`."""
     learner: Annotated[
         list[Annotated[str | Learner, BeforeValidator(_learner)]], BeforeValidator(_listed)

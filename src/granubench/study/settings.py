@@ -27,7 +27,7 @@ def full_settings(method: Method, task: str, folder: Path) -> dict[str, Any]:
     first, *others = (family.settled(method.given(choice).params, task, training) for choice in choices)
     # A tuned preset fills in other parameters, which are then not fixed either.
     varying = {*tuned, *(key for other in others for key in first if other.get(key) != first[key])}
-    estimator = family.estimators[task]
+    estimator = family.class_of(task)
     params = (_class_defaults(estimator) if family.wraps_class else {}) | first
     record: dict[str, Any] = {
         "estimator": estimator,

@@ -20,6 +20,7 @@ class Baseline(Family):
     """A study's `params` are those of the estimator, without its scaling.
 
     `grids` and `texts` are by task. `fixed` holds unless a study overrides it, and so does `in_trials`.
+    `solvers` are scikit-learn's classes, where `estimators` are ours that run them and do their own scaling.
     `count` gives the sizes of the fitted estimator, without its scaling.
     """
 
@@ -28,11 +29,12 @@ class Baseline(Family):
     fixed: Params = field(default_factory=dict)
     in_trials: Params = field(default_factory=dict)
     standardises: bool = True
+    solvers: Mapping[str, str] = field(default_factory=dict)
     count: Callable[[Any], Mapping[str, int]] | None = None
 
     def checked(self, params: Params, task: str, training: Training) -> Params:
         if params:  # Otherwise there is no need to import scikit-learn.
-            estimator = pkgutil.resolve_name(self.estimators[task])(**self.fixed)
+            estimator = pkgutil.resolve_name(self.class_of(task))(**self.fixed)
             for key in params.keys() - estimator.get_params().keys():
                 raise UserError(unknown(f"parameter of {self.name}:", key, estimator.get_params()))
             try:
@@ -45,16 +47,26 @@ class Baseline(Family):
         return self.fixed | params
 
     def build(self, params: Params, task: str, learner: Any, random_state: int) -> Any:
-        estimator = pkgutil.resolve_name(self.estimators[task])(**self.fixed | with_number_keys(params))
+        factory, params = pkgutil.resolve_name(self.estimators[task]), self.fixed | with_number_keys(params)
+        estimator = factory(params) if self.solvers else factory(**params)
         return seeded(
-            pkgutil.resolve_name(_STANDARDISED)(estimator) if self.standardises else estimator, random_state
+            pkgutil.resolve_name(_STANDARDISED)(estimator) if self._is_piped else estimator, random_state
         )
 
+    def class_of(self, task: str) -> str:
+        return (self.solvers or self.estimators)[task]
+
+    def weight_argument(self, estimator: Any) -> str:
+        name = super().weight_argument(estimator)
+        return f"{estimator.steps[-1][0]}__{name}" if name and self._is_piped else name
+
     def code(self, task: str) -> list[str]:
-        return [self.estimators[task], *[_STANDARDISED] * self.standardises, *[_SIZES] * bool(self.count)]
+        return [self.estimators[task], *[_STANDARDISED] * self._is_piped, *[_SIZES] * bool(self.count)]
 
     def sizes(self, estimator: Any) -> Mapping[str, Any]:
-        return self.count(getattr(estimator, "regressor_", estimator)[-1]) if self.count else {}
+        if self.count is None:
+            return {}
+        return self.count(getattr(estimator, "regressor_", estimator)[-1] if self._is_piped else estimator)
 
     def named(self, task: str) -> str:
         return self.texts.get(task, self.text)
@@ -74,4 +86,8 @@ class Baseline(Family):
 
     @property
     def wraps_class(self) -> bool:
-        return True
+        return not self.is_trivial
+
+    @property
+    def _is_piped(self) -> bool:
+        return self.standardises and not self.solvers

@@ -49,7 +49,9 @@ def _needs_verification(shape: Shape, task: str) -> str:
 
 
 _GAMMA = Axis([0.1, 0.5, 2.5], [0.004, 0.02], [6.0, 15.0, 40.0], per_feature=True)
-_LINEAR = _scikit_learn("linear_model.", "LogisticRegression", "Ridge")
+_HERE = "granubench.models.baselines"
+_LINEAR = _by_task(f"{_HERE}.linear.LinearClassifier", f"{_HERE}.linear.LinearRegressor")
+_LINEAR_SOLVERS = _scikit_learn("linear_model.", "LogisticRegression", "Ridge")
 
 DECLARED = (
     Baseline(
@@ -58,6 +60,7 @@ DECLARED = (
         text="a multilayer perceptron (Rumelhart et al. 1986)",
         works=_WORKS,
         estimators=_scikit_learn("neural_network.MLP"),
+        weighs_rows=True,
         grids=_by_task(
             {
                 "hidden_layer_sizes": Axis([[16], [64]], [[4]], [[128]]),
@@ -73,6 +76,7 @@ DECLARED = (
         text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
         works=_WORKS,
         estimators=_scikit_learn("svm.", "SVC", "SVR"),
+        weighs_rows=True,
         grids=_by_task(
             {"C": Axis([0.3, 2.0, 15.0, 100.0], [0.05], [700.0, 5000.0]), "gamma": _GAMMA},
             # A target with little noise needs a narrow tube and a weak penalty.
@@ -93,6 +97,7 @@ DECLARED = (
         text="a random forest (Breiman 2001)",
         works=_WORKS,
         estimators=_scikit_learn("ensemble.RandomForest"),
+        weighs_rows=True,
         grids=_by_task(
             {"max_features": Axis(["sqrt", 0.6], after=[1.0])}, {"max_features": Axis(["sqrt", 1.0])}
         ),
@@ -103,6 +108,7 @@ DECLARED = (
         text="gradient boosting (Friedman 2001)",
         works=_WORKS,
         estimators=_scikit_learn("ensemble.HistGradientBoosting"),
+        weighs_rows=True,
         grids=_by_task(
             {
                 "max_leaf_nodes": Axis([4, 31], [2], [63]),
@@ -132,12 +138,24 @@ DECLARED = (
         texts={"regression": "ridge regression (Hoerl and Kennard 1970)"},
         works=_WORKS,
         estimators=_LINEAR,
+        solvers=_LINEAR_SOLVERS,
+        plain_state=True,
+        weighs_rows=True,
         grids=_by_task(
             {"C": Axis([0.01, 0.1, 1.0, 10.0, 100.0], [1e-4, 1e-3], [1e3, 1e4])},
             {"alpha": Axis([100.0, 10.0, 1.0, 0.01, 1e-6], [1e4, 1e3], [1e-9])},
         ),
         fixed={"max_iter": 10_000},
         in_trials={"max_iter": 1000},
+    ),
+    Baseline(
+        name="majority",
+        text="the trivial predictor, which always answers the training rows' commonest class",
+        texts={"regression": "the trivial predictor, which always answers the training rows' mean"},
+        estimators=_by_task(f"{_HERE}.estimators.Majority", f"{_HERE}.estimators.Mean"),
+        standardises=False,
+        plain_state=True,
+        is_trivial=True,
     ),
     Baseline(
         name="persistence",
@@ -153,6 +171,9 @@ DECLARED = (
         text="the dynamic time warping distance alone (Sakoe and Chiba 1978)",
         works=_WORKS,
         estimators=_LINEAR,
+        solvers=_LINEAR_SOLVERS,
+        plain_state=True,
+        weighs_rows=True,
         reads="dtw",
         refusal=_needs_verification,
     ),
