@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from granubench.datasets.collection import Selection
 from granubench.datasets.functions.spec import Problems
 from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.models.contract import FAMILIES
@@ -32,6 +33,7 @@ SECTIONS: dict[str, type[BaseModel]] = {
     },
     "A table under `datasets`": TableSpec,
     "Signatures under `datasets`": SignatureSpec,
+    "Part of a collection under `datasets`": Selection,
     "An entry of `published`": Published,
     "An arm of `published`": Arm,
     "An entry of `claims`": Claim,

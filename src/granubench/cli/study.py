@@ -77,19 +77,29 @@ def check(study: Study) -> None:
         raise UserError("The study has problems; see above.")
 
 
-def datasets() -> None:
-    """List the catalogue."""
+def datasets(
+    collection: Annotated[str | None, typer.Argument(help="List this collection's members.")] = None,
+) -> None:
+    """List the catalogue and the collections."""
     from rich.table import Column, Table
 
-    from granubench.datasets.catalogue import catalogue
+    from granubench.datasets.catalogue import catalogue, entries
+    from granubench.datasets.collection import Selection, collections
 
+    if collection is not None and collection not in collections():
+        raise UserError(unknown("collection", collection, collections()))
     counts = (Column(name, justify="right") for name in ("rows", "features", "classes"))
     table = Table(Column("name", no_wrap=True), Column("task", no_wrap=True), *counts, "source", box=None)
-    for name, entry in catalogue().items():
+    for name in Selection(collection=collection).names if collection else catalogue():
+        entry = entries()[name]
         task = "signatures" if entry.is_signatures else "series" if entry.is_series else entry.task
         sizes = (f"{count:,}" if count else "" for count in (entry.rows, entry.features, entry.classes))
         table.add_row(name, task, *sizes, "download" if entry.files else "built in")
+    if collection:  # Their names are long, and they have one task and one source.
+        table.columns = [table.columns[0], *table.columns[2:-1]]
     _console().print(table)
+    for name, one in ({} if collection else collections()).items():
+        print(f"\nThe collection {name}: {one.title}\n`granubench datasets {name}` lists its members.")
 
 
 def fetch(

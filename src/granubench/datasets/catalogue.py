@@ -1,5 +1,7 @@
 """The datasets that a study can name. The Snakefile imports this, so it stays light."""
 
+from collections import ChainMap
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -9,11 +11,12 @@ from pydantic import Field
 
 from granubench.core.errors import UserError, unknown
 from granubench.core.strict import Section
+from granubench.datasets.collection import collections, dataset_name
 from granubench.datasets.spec import TableSpec
 
 
 class Entry(Section):
-    """One dataset of catalogue.yaml."""
+    """One dataset of catalogue.yaml, or a member of a collection."""
 
     title: str
     task: Literal["classification", "regression"]
@@ -45,6 +48,8 @@ class Entry(Section):
     """The customary split of a series."""
     partitions: int = 0
     """How many splits it was published with."""
+    member_of: tuple[str, str] | None = None
+    """Its collection, and its name there. Its `files` are then its table and its partitions."""
 
     @property
     def spec(self) -> TableSpec:
@@ -63,7 +68,33 @@ def catalogue() -> dict[str, Entry]:
     return {name: Entry(**fields) for name, fields in listed.items()}
 
 
+@cache
+def members() -> dict[str, Entry]:
+    """The datasets of every collection."""
+    return {
+        dataset_name(label, name): Entry(
+            title=f"{name}, as prepared by {collection.authors}",
+            task="classification",
+            **member.model_dump(include={"rows", "features", "classes", "same_source_as"}),
+            **collection.model_dump(include={"licence", "citation", "partitions"}),
+            files={
+                collection.table_file.format(member=name): member.table_sha256,
+                collection.partitions_file: member.partitions_sha256,
+            },
+            folders=[f"{collection.folder}{name}/"],
+            table={"target": -1, "repeats": member.repeats},
+            member_of=(label, name),
+        )
+        for label, collection in collections().items()
+        for name, member in collection.members.items()
+    }
+
+
+def entries() -> Mapping[str, Entry]:
+    return ChainMap(catalogue(), members())
+
+
 def entry_named(name: str) -> Entry:
-    if name not in catalogue():
-        raise UserError(unknown("dataset", name, catalogue()))
-    return catalogue()[name]
+    if name not in entries():
+        raise UserError(unknown("dataset", name, entries()))
+    return entries()[name]

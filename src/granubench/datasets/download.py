@@ -19,7 +19,8 @@ import requests
 
 from granubench.core.errors import UserError
 from granubench.core.files import atomic
-from granubench.datasets.catalogue import Entry, entry_named
+from granubench.datasets.catalogue import entry_named
+from granubench.datasets.collection import collections
 
 TIMEOUT_SECONDS = (5.0, 15.0)  # to connect, and between bytes
 PAUSE_SECONDS = 1.0
@@ -50,22 +51,52 @@ class _Source:
     is_archive: bool = False
 
 
-def fetch(name: str, data_dir: Path) -> list[Path]:
-    """Make `data_dir/name` hold the dataset's files as published, so that `data_dir` is also a mirror.
+@dataclass(frozen=True)
+class _Download:
+    """Files that are published together, as in `Entry`. `home` is their folder in a mirror."""
 
-    Files appear by an atomic rename, so processes that fetch at the same time need no lock.
+    name: str
+    home: str
+    files: dict[str, str]
+    folders: list[str]
+    archive: str | None = None
+    is_signatures: bool = False
+
+
+def fetch(name: str, data_dir: Path) -> list[Path]:
+    """Make `data_dir` hold the dataset's files as published, so that it is also a mirror.
+
+    A collection's member brings the collection's published scores with it.
     """
     entry = entry_named(name)
-    paths = [data_dir / name / file for file in entry.files]
+    home = "/".join(entry.member_of or [name])
+    paths = _store(
+        _Download(name, home, entry.files, entry.folders, entry.archive, entry.is_signatures), data_dir
+    )
+    if entry.member_of:
+        fetch_scores(entry.member_of[0], data_dir)
+    return paths
+
+
+def fetch_scores(collection: str, data_dir: Path) -> Path:
+    scores = collections()[collection].scores
+    return _store(_Download(collection, collection, {scores.file: scores.sha256}, [scores.folder]), data_dir)[
+        0
+    ]
+
+
+def _store(entry: _Download, data_dir: Path) -> list[Path]:
+    """Files appear by an atomic rename, so processes that fetch at the same time need no lock."""
+    paths = [data_dir / entry.home / file for file in entry.files]
     archives: dict[_Source, bytes] = {}  # one zip may serve several files
     try:
         for path in paths:
             if not (path.is_file() and _is_pinned(entry, path.name, path.read_bytes())):
-                content = _obtain(name, entry, path, archives)
+                content = _obtain(entry, path, archives)
                 with atomic(path) as scratch:
                     scratch.write_bytes(content)
     except OSError as error:
-        raise UserError(f"Cannot store dataset {name!r} in {data_dir}: {error}") from None
+        raise UserError(f"Cannot store dataset {entry.name!r} in {data_dir}: {error}") from None
     return paths
 
 
@@ -75,9 +106,9 @@ def unpacked(file: str, published: bytes) -> bytes:
     return ncompress.decompress(published)
 
 
-def _obtain(name: str, entry: Entry, path: Path, archives: dict[_Source, bytes]) -> bytes:
+def _obtain(entry: _Download, path: Path, archives: dict[_Source, bytes]) -> bytes:
     failures = {_Source(path): "is there, but is not the published file"} if path.exists() else {}
-    sources = _sources(name, entry, path)
+    sources = _sources(entry, path)
     for attempt in range(ATTEMPTS):
         time.sleep(attempt * PAUSE_SECONDS if sources else 0)
         worth_retrying = []
@@ -96,19 +127,19 @@ def _obtain(name: str, entry: Entry, path: Path, archives: dict[_Source, bytes])
                     archives[source] = received
                 return content
         sources = worth_retrying
-    raise UserError(_failure_message(name, entry, path, failures))
+    raise UserError(_failure_message(entry, path, failures))
 
 
-def _sources(name: str, entry: Entry, path: Path) -> list[_Source]:
+def _sources(entry: _Download, path: Path) -> list[_Source]:
     sources = []
     if entry.archive and (by_hand := path.with_name(PurePosixPath(entry.archive).name)).is_file():
         sources.append(_Source(by_hand, is_archive=True))
     mirror = os.environ.get("GRANUBENCH_MIRROR", "").strip()
     if mirror.lower().startswith(("http://", "https://")):
-        return [*sources, _Source(f"{mirror.rstrip('/')}/{name}/{path.name}")]
+        return [*sources, _Source(f"{mirror.rstrip('/')}/{entry.home}/{path.name}")]
     if mirror:
         folder = url2pathname(urlsplit(mirror).path) if mirror.startswith("file://") else mirror
-        return [*sources, _Source(Path(folder).expanduser() / name / path.name)]
+        return [*sources, _Source(Path(folder).expanduser() / entry.home / path.name)]
     sources += [_Source(folder + path.name) for folder in entry.folders]
     return [*sources, _Source(entry.archive, is_archive=True)] if entry.archive else sources
 
@@ -169,7 +200,7 @@ def _signature_content(archive: bytes) -> bytes:
     return b"".join(members[member] for member in ordered).replace(b"\r", b"")
 
 
-def _is_pinned(entry: Entry, file: str, published: bytes) -> bool:
+def _is_pinned(entry: _Download, file: str, published: bytes) -> bool:
     try:
         content = _signature_content(published) if entry.is_signatures else unpacked(file, published)
     except (_Unusable, ValueError):
@@ -177,12 +208,12 @@ def _is_pinned(entry: Entry, file: str, published: bytes) -> bool:
     return hashlib.sha256(content).hexdigest() == entry.files[file]
 
 
-def _failure_message(name: str, entry: Entry, path: Path, failures: dict[_Source, str]) -> str:
+def _failure_message(entry: _Download, path: Path, failures: dict[_Source, str]) -> str:
     tried = "".join(f"\n  {source.address}: {reason}" for source, reason in failures.items())
     mirrored = os.environ.get("GRANUBENCH_MIRROR", "").strip()
     note = "\nGRANUBENCH_MIRROR is set, so no other source was contacted." if mirrored else ""
     return (
-        f"Cannot get {path.name} of dataset {name!r}. Tried:{tried}{note}\n"
+        f"Cannot get {path.name} of dataset {entry.name!r}. Tried:{tried}{note}\n"
         f"To supply it by hand, download {', '.join(entry.files)} from {entry.folders[0]} "
         f"into {path.parent}, or set GRANUBENCH_MIRROR to a folder written by `granubench fetch --to`."
     )

@@ -11,12 +11,14 @@ import pandas as pd
 
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
+from granubench.core.split import Rows
 from granubench.datasets import generators
 from granubench.datasets.build import build
 from granubench.datasets.catalogue import Entry, entry_named
 from granubench.datasets.content import content_hash
 from granubench.datasets.download import fetch, unpacked
 from granubench.datasets.keel import read_partitions
+from granubench.datasets.members import read_member
 from granubench.datasets.spec import TableSpec
 from granubench.tables.table import Table, read_table
 
@@ -29,12 +31,21 @@ def load_table(spec: TableSpec, path: Path) -> Dataset:
     return build(table, spec, {"source": source, "sha256": content_hash(path)}, published=published)
 
 
-def load_catalogued(name: str, data_dir: Path) -> Dataset:
-    """Load a dataset of the catalogue, and download it first if need be."""
+def load_catalogued(name: str, data_dir: Path, *, as_published: bool = False) -> Dataset:
+    """Load a dataset of the catalogue or of a collection, and download it first if need be.
+
+    The partitions that a member was published with take copies of a row for independent rows. `as_published`
+    does so too, so that inner validation poses the same problem as the test.
+    """
     entry = entry_named(name)
     if entry.is_signatures:
         raise UserError(f"Dataset {name!r} holds signatures, not a table.")
-    if entry.files:
+    published: list[Rows] = []
+    if entry.member_of:
+        paths = fetch(name, data_dir)
+        frame, published = read_member(*paths)
+        content, table, source = paths[0].read_bytes(), read_table(frame), entry.folders[0] + paths[0].name
+    elif entry.files:
         content = b"".join(unpacked(path.name, path.read_bytes()) for path in fetch(name, data_dir))
         table = _read_published(entry, name, content)
         source = entry.folders[0] + ", ".join(entry.files)
@@ -49,8 +60,12 @@ def load_catalogued(name: str, data_dir: Path) -> Dataset:
         source = "scikit-learn" if entry.scikit_learn else "generated"
     # The catalogue has settled which columns are identifiers.
     spec = entry.spec.model_copy(update={"keep": list(table.cells)})
+    if as_published:
+        spec = spec.model_copy(update={"repeats": "independent"})
     origin = {"title": entry.title, "source": source, "sha256": hashlib.sha256(content).hexdigest()}
-    dataset = build(table, spec, origin, entry.train_rows)
+    dataset = build(table, spec, origin, entry.train_rows, published)
+    if published:  # The warnings on a user's own partitions ask for keys that a member does not have.
+        dataset.card.pop("warnings", None)
     return replace(dataset, card={**dataset.card, "licence": entry.licence, "citation": entry.citation})
 
 

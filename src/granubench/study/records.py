@@ -21,6 +21,7 @@ class Source(Record):
     view : how signatures are made into rows. None for a table.
     spec, path, sha256 : for a user's own data, its keys in the study file, its file and that file's hash.
     function : for a test function, its dataset's `recipe` and `card`.
+    as_published : a collection's member is run on the partitions that its published scores were made on.
     handover : where planning leaves a table that it had to read.
     rows_key : a digest of what decides its rows. A fit depends on that, and not on its citation.
     code : the key in `Plan.code` of the code that reads it.
@@ -34,6 +35,7 @@ class Source(Record):
     path: str | None = None
     sha256: str | None = None
     function: dict[str, Any] | None = None
+    as_published: bool = False
     handover: str | None = None
     rows_key: str = ""
     code: str = ""

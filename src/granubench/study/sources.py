@@ -11,9 +11,11 @@ import numpy as np
 from granubench.core.dataset import Dataset, Shape
 from granubench.core.files import read_json
 from granubench.core.hashing import digest, slug
-from granubench.datasets.catalogue import catalogue
+from granubench.datasets.catalogue import entries
 from granubench.datasets.content import content_hash
 from granubench.datasets.spec import SignatureSpec, TableSpec
+from granubench.protocols.contract import Protocol
+from granubench.protocols.given import Given
 from granubench.store.layout import DATA, Layout
 from granubench.study.code_digest import Code, our_code, version
 from granubench.study.records import Source
@@ -26,16 +28,25 @@ _already_read: dict[str, Dataset] = {}
 
 
 def is_signatures(name: str, spec: TableSpec | SignatureSpec | None) -> bool:
-    return isinstance(spec, SignatureSpec) if spec else catalogue()[name].is_signatures
+    return isinstance(spec, SignatureSpec) if spec else entries()[name].is_signatures
+
+
+def is_as_published(name: str, spec: TableSpec | SignatureSpec | None, protocol: Protocol) -> bool:
+    return spec is None and bool(entries()[name].member_of) and isinstance(protocol, Given)
 
 
 def describe(
-    name: str, spec: TableSpec | SignatureSpec | None, view: str | None, folder: Path, layout: Layout
+    name: str,
+    spec: TableSpec | SignatureSpec | None,
+    view: str | None,
+    folder: Path,
+    layout: Layout,
+    as_published: bool = False,
 ) -> tuple[str, Source]:
     """A dataset's key and source. A table that is new is read now, so its faults stop the study early."""
-    source = Source(name=name, view=view, shape=_SIGNATURES)
+    source = Source(name=name, view=view, shape=_SIGNATURES, as_published=as_published)
     if spec is None:
-        entry = catalogue()[name]
+        entry = entries()[name]
         content, about = entry.model_dump(mode="json", exclude=_ABOUT), entry.model_dump(include=_ABOUT)
         shape = _SIGNATURES if view else Shape(*(getattr(entry, key) for key in Shape._fields))
         source = source.replace(shape=shape, download=bool(entry.files))
@@ -51,7 +62,7 @@ def describe(
             {},
         )
     code = [loading_code(view).digest, version("scikit-learn"), version("numpy")]
-    source = source.replace(rows_key=digest(name, content, view, code))
+    source = source.replace(rows_key=digest(name, content, view, as_published, code))
     key = f"{slug(name)}-{digest(source.rows_key, about, our_code('granubench.datasets.overlap').digest)}"
     if spec and not view:
         source, known = source.replace(handover=str(layout.dataset(f"{key}-read"))), layout.facts(key)
@@ -102,7 +113,7 @@ def _load_afresh(source: Source) -> Dataset:
         return _load_signatures(source)
     if source.spec and source.path:
         return load_table(TableSpec(**source.spec), Path(source.path))
-    return load_catalogued(source.name, DATA)
+    return load_catalogued(source.name, DATA, as_published=source.as_published)
 
 
 def _load_signatures(source: Source) -> Dataset:
@@ -115,7 +126,7 @@ def _load_signatures(source: Source) -> Dataset:
         dataset = load_signatures(path, view, SignatureSpec(**source.spec).genuine)
         origin = {"source": path.name, "sha256": source.sha256}
     else:
-        entry, path = catalogue()[source.name], fetch(source.name, DATA)[0]
+        entry, path = entries()[source.name], fetch(source.name, DATA)[0]
         dataset = load_signatures(path, view)
         origin = {"source": path.name, "sha256": entry.files[path.name]}
         origin |= entry.model_dump(include={"title", "licence", "citation"})
@@ -131,7 +142,7 @@ def facts(dataset: Dataset, source: Source) -> dict[str, Any]:
         return {"size": dataset.shape._asdict(), "shown": shown}
     shown["fingerprint"] = fingerprint(dataset.X)
     if not source.spec:
-        shown["origin"] = catalogue()[source.name].same_source_as or source.name
+        shown["origin"] = entries()[source.name].same_source_as or source.name
     if "examples" in dataset.recipe:
         shown["examples"] = dataset.recipe["examples"]
     return {"size": dataset.shape._asdict(), "shown": shown}
