@@ -1,6 +1,5 @@
 """Refit one of a study's methods on all of a dataset's rows."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,10 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import slug
-from granubench.core.split import Split, derive_seed
+from granubench.core.split import derive_seed
+from granubench.deploy.folds import fit_on, held_out_folds
 from granubench.deploy.model import Model
 from granubench.models.contract import FAMILIES
 from granubench.results import Results
@@ -24,8 +23,6 @@ from granubench.study.code_digest import version
 from granubench.study.plan import make_plan
 from granubench.study.records import Design
 from granubench.tasks.contract import TASKS
-from granubench.training.encoding import Encoder
-from granubench.training.predictor import train
 
 
 def refit(design: Design, dataset_name: str, method_name: str | None, experiment_name: str | None) -> Model:
@@ -50,14 +47,16 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
         method_name = ranking[0]
     method, dataset = experiment.methods[method_name], sources.load(source)
     rows = np.arange(len(dataset.y))
-    split = Split(0, 0, "", derive_seed(design.seed, dataset_name, "refit"), rows, rows[:0])
+    seed = derive_seed(design.seed, dataset_name, "refit")
     try:
         with threadpool_limits(1):
-            predictor = train(method, dataset, split)
+            predictor = fit_on(method, dataset, rows, seed)
+    except UserError:
+        raise
     except Exception as error:
         raise UserError(f"Fitting {method_name} failed: {type(error).__name__}: {error}") from error
-    if method.family.reads:
-        predictor = replace(predictor, encoder=_last_known(dataset, method.family.name))
+    with threadpool_limits(1):
+        folds = held_out_folds(method, dataset, seed)
     about = {
         "study": design.name,
         "experiment": name,
@@ -71,6 +70,7 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
         "rank": [ranking.index(method_name) + 1, len(ranking)]
         if method_name in ranking and not unscored
         else None,
+        "held_rows": sum(len(fold.held) for fold in folds),
         "params": method.params | predictor.chosen,
         "card": dataset.card,
         "version": version("granubench"),
@@ -132,18 +132,6 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
             best = scores[ranking[0]]
             best |= {"value": float(fair), "text": measure.text(fair), "uncorrected": best["text"]}
     return scores
-
-
-def _last_known(dataset: Dataset, model: str) -> Encoder:
-    """New rows have no annotations, so a naive forecast reads the target's latest lag."""
-    assert dataset.series is not None
-    name = f"{dataset.target}(t-{dataset.series['horizon']})"
-    if name not in dataset.features:
-        raise UserError(
-            f"{model.capitalize()} needs no model: its forecast is the last known value. "
-            "Give another --method."
-        )
-    return Encoder([dataset.features.index(name)], [float(dataset.y[-1])], [None], [name])
 
 
 def default_path(model: Model) -> Path:
