@@ -12,6 +12,7 @@ class Description(Record):
     """The phrases of the methods paragraph, each empty where it does not apply.
 
     `algorithm` tells apart learners that share a name.
+    `weights` says how classes were weighted, as what follows "For svm and knn".
     `is_rival`: another author's class, which could be tuned.
     """
 
@@ -20,11 +21,25 @@ class Description(Record):
     learner: str = ""
     algorithm: str = ""
     budget: str = ""
+    weights: str = ""
     uses_gradient: bool = False
     is_rival: bool = False
     objective: Objective | None = None
     libraries: tuple[str, ...] = ()
     works: dict[str, str] = {}
+
+
+def _weights(method: Method) -> str:
+    if (given := method.class_weight) is None:
+        return ""
+    weights = "inversely to their shares of each training set"
+    if isinstance(given, dict):
+        named = ", ".join(f"{name}: {weight:g}" for name, weight in given.items())
+        weights = f"as given ({named}; any other: 1)"
+    how = "fitted with that weight on each row"
+    if method.weighs == "probabilities":
+        how = "chose the class whose probability times its weight was largest"
+    return f"we weighted the classes {weights}, and {how}"
 
 
 def describe(method: Method, task: str, params: Params, tuned: Collection[str] = ()) -> Description:
@@ -36,6 +51,7 @@ def describe(method: Method, task: str, params: Params, tuned: Collection[str] =
         learner=training.text,
         is_rival=family.wraps_class and not family.reads,
         objective=family.objective,
+        weights=_weights(method),
         works=dict(family.works),
     )
     if training.optimizer is None:

@@ -47,6 +47,13 @@ class OwnEstimator(Family):
             estimator.set_params(**nested)
         return seeded(estimator, random_state)
 
+    def weight_argument(self, estimator: Any) -> str:
+        """A pipeline passes it to its last step."""
+        if steps := getattr(estimator, "steps", None):
+            name, last = steps[-1]
+            return (inner := self.weight_argument(last)) and f"{name}__{inner}"
+        return "sample_weight" * ("sample_weight" in inspect.signature(estimator.fit).parameters)
+
     @property
     def wraps_class(self) -> bool:
         return True

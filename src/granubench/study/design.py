@@ -7,9 +7,11 @@ from granubench.datasets.catalogue import catalogue
 from granubench.metrics.contract import METRICS
 from granubench.metrics.objective import FinalObjective
 from granubench.models.axis import has_choice
+from granubench.models.method import Method
 from granubench.protocols.contract import PROTOCOLS, Protocol
 from granubench.store.layout import Layout
 from granubench.study import sources
+from granubench.study.line_up import line_up
 from granubench.study.method_entries import expand
 from granubench.study.probabilities_needed import require_probabilities
 from granubench.study.problems import add_functions, checks_of
@@ -17,7 +19,8 @@ from granubench.study.records import Design, ExperimentDesign, Source
 from granubench.study.same_objective import require_one_objective
 from granubench.study.schema import Experiment, Study
 from granubench.study.study_file import read_study
-from granubench.tasks.contract import TASKS
+from granubench.study.weighted_methods import require_named_classes
+from granubench.tasks.contract import TASKS, Task
 
 MAX_FITS = 2_000_000
 
@@ -60,30 +63,45 @@ def _resolve(
         raise UserError(f"{where}.datasets: an experiment has one task, but {tasks}")
     (kind,) = learned
     task = TASKS[experiment.protocol.task or kind]
-    methods = expand(experiment.entries, list(shapes.values()), task.name, f"{where}.methods")
-    metric = experiment.metric or task.default_metric
+    if not task.weighted_metric and any(one.class_weight for one in (experiment, *experiment.methods)):
+        raise UserError(f"{where}: class_weight is for classes, and this experiment's task is {task.name}")
+    metric = experiment.metric or task.usual_metric(bool(experiment.class_weight))
     # A metric that names no task, such as a size, suits any model that is fitted to rows.
     suitable = (task.name, "") if experiment.datasets else (task.name,)
     if METRICS[metric].task not in suitable:
         choices = ", ".join(one.name for one in METRICS.values() if one.task in suitable)
         raise UserError(f"{where}.metric: {metric!r} is no metric of {task.name}; choose from: {choices}")
+    if entries := list(map(experiment.completed, experiment.methods)):
+        methods, control = expand(entries, list(shapes.values()), task.name, f"{where}.methods"), None
+    else:
+        methods = line_up(experiment, task, list(shapes.values()), METRICS[metric], where)
+        control = task.line_up_control
+    used = {key: datasets[key] for key in keys.values()}
+    require_named_classes(methods.values(), used, Layout(study.name), where)
     if isinstance(METRICS[metric], FinalObjective):
         require_one_objective(methods, kind, f"{where}.metric")
     require_probabilities(METRICS[metric], methods, kind, f"{where}.metric")
     if experiment.control and experiment.control not in methods:
         raise UserError(f"{where}.control: {unknown('method', experiment.control, methods)}")
-    tuned_by = task.default_metric if METRICS[metric].recorded else METRICS[metric].tuned_by or metric
+    given = metric if experiment.metric or experiment.class_weight else None
     return ExperimentDesign(
-        **experiment.model_dump(include={"description", "control", "alpha", "rope", "seeds"}),
+        **experiment.model_dump(include={"description", "alpha", "rope", "seeds"}),
+        control=experiment.control or control,
         task=task.name,
         metric=metric,
         protocol=experiment.protocol,
-        methods={
-            name: method.replace(tuned_by=tuned_by) if has_choice(method.grid(kind)) else method
-            for name, method in methods.items()
-        },
+        methods={name: _tuned(method, kind, task, given) for name, method in methods.items()},
         datasets=keys,
     )
+
+
+def _tuned(method: Method, kind: str, task: Task, metric: str | None) -> Method:
+    """With the metric that chooses among its values, if it has any. `metric` is what a study asks for."""
+    if not has_choice(method.grid(kind)):
+        return method
+    if metric is None or METRICS[metric].recorded:
+        metric = task.usual_metric(bool(method.class_weight))
+    return method.replace(tuned_by=METRICS[metric].tuned_by or metric)
 
 
 def _add_dataset(

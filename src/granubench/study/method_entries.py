@@ -17,6 +17,7 @@ from granubench.optimizers.contract import optimizer_of
 from granubench.optimizers.driver import OwnLoop
 from granubench.study.labels import labelled
 from granubench.study.schema import MethodEntry
+from granubench.study.weighted_methods import weighted
 
 
 def expand(entries: list[MethodEntry], shapes: list[Shape], task: str, where: str) -> dict[str, Method]:
@@ -41,6 +42,7 @@ def _cross(entry: MethodEntry) -> Iterator[tuple[str, Method]]:
     models: list[Any] = entry.model or [None]
     for model, swept in itertools.product(models, combinations(entry.sweep)):
         method = Method(model=model, estimator=entry.estimator, params=entry.params, tune=entry.tune)
+        method = method.replace(class_weight=entry.class_weight)
         family = OwnModel.at(entry.estimator) if entry.estimator and entry.learner else method.family
         if entry.learner and not family.learners:
             raise UserError(f"{model or entry.estimator} takes no learner; list it as a method of its own")
@@ -113,7 +115,7 @@ def _checked(method: Method, shapes: list[Shape], task: str) -> Method:
             _check_optimizer(one.training)
     params = {key: checked[0][key] for key in method.params}
     values = params | {SETTING + key: value for key, value in method.optimizer_settings().items()}
-    return method.replace(params=params, swept={key: values[key] for key in method.swept})
+    return weighted(method.replace(params=params, swept={key: values[key] for key in method.swept}), kind)
 
 
 def _check_optimizer(learner: Training) -> None:

@@ -34,6 +34,7 @@ def _has_none(method: Method) -> str:
 def _objective(method: Method, kind: str) -> dict[str, Any]:
     family = method.family
     settled = family.settled(method.params, kind, method.training)
-    return {"model": method.model or method.estimator} | {
+    weights = method.class_weight if method.weighs == "rows" else None
+    return {"model": method.model or method.estimator, "class_weight": weights} | {
         key: settled[key] for key in settled if key not in family.budget_params
     }

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
@@ -39,6 +39,18 @@ def _dataset(given: Any) -> Any:
     return (SignatureSpec if is_signatures else TableSpec).model_validate(given)
 
 
+def _class_weight(given: Any) -> Any:
+    if given is None or given == "balanced":
+        return given
+    if not (isinstance(given, dict) and given):
+        raise ValueError(f"give balanced, or weights by class such as {{relapse: 10}}, not {given!r}")
+    for name, weight in given.items():
+        if isinstance(weight, bool) or not (isinstance(weight, int | float) and 1e-9 <= weight <= 1e9):
+            raise ValueError(f"the weight of {name} must be a number from 1e-9 to 1e9, not {weight!r}")
+    return {str(name): weight for name, weight in given.items()}
+
+
+ClassWeight = Annotated[Literal["balanced"] | dict[str, float] | None, BeforeValidator(_class_weight)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Grid = dict[str, Annotated[list[Any], Field(min_length=1)]]
 
@@ -79,6 +91,8 @@ class MethodEntry(Section):
     tune: Grid = {}
     """Lists of parameter values, chosen among by inner validation in each training fold. It takes the
     keys of `sweep`."""
+    class_weight: ClassWeight = None
+    """In place of the experiment's `class_weight`. `null` is no weights."""
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -118,8 +132,11 @@ class Experiment(Section):
     """In place of `datasets`: [test functions](optimizers.md#test-functions) for optimisers."""
     budget: int | None = Field(None, ge=1)
     """With `problems`: the evaluations of each run."""
-    methods: Annotated[list[MethodEntry], Field(min_length=1)]
-    """What is compared."""
+    methods: Annotated[list[MethodEntry], Field(min_length=1)] = []
+    """What is compared. By default the [line-up](own-data.md#the-line-up) for its task."""
+    class_weight: ClassWeight = None
+    """[Class weights](rare-classes.md#class-weights) for every method: `balanced`, or weights by class
+    such as `{relapse: 10}`. The default metric is then `balanced_accuracy`."""
     protocol: AnyProtocol = protocol_of("cv")
     """How rows are split: its `kind` and that kind's keys, or a kind alone. By default 5-fold `cv`.
     Test functions always have `runs`."""
@@ -139,11 +156,12 @@ class Experiment(Section):
     description: str = ""
     """Shown in the report."""
 
-    @property
-    def entries(self) -> list[MethodEntry]:
-        """On test functions, each with the budget as its one parameter."""
-        given = {"params": {"budget": self.budget}} if self.problems else {}
-        return [entry.model_copy(update=given) for entry in self.methods]
+    def completed(self, entry: MethodEntry) -> MethodEntry:
+        """With the experiment's class weights, and on test functions the budget as its one parameter."""
+        given: dict[str, Any] = {"params": {"budget": self.budget}} if self.problems else {}
+        if "class_weight" not in entry.model_fields_set:
+            given["class_weight"] = self.class_weight
+        return entry.model_copy(update=given)
 
     @model_validator(mode="before")
     @classmethod

@@ -7,6 +7,14 @@ DECLARED = (
         "classification",
         default_metric="accuracy",
         training_metric="accuracy",
+        weighted_metric="balanced_accuracy",
+        line_up=(
+            {"model": "rbfn", "learner": "auto"},
+            *(
+                {"model": name}
+                for name in ("linear", "svm", "random_forest", "gradient_boosting", "majority")
+            ),
+        ),
         figures=(
             "granubench.report.figures.predictions.confusions",
             "granubench.report.figures.curves.curves",

@@ -45,6 +45,9 @@ class Task:
     score : from one seed's fits and the metrics by name, their scores.
     shares_fits : one fit serves several units, and has a row of scores for each.
     training_metric : a metric that is also taken on the training rows, as `train_<name>`.
+    weighted_metric : the default metric under class weights. A task that has none takes no class weights.
+    line_up, line_up_control : the method entries of an experiment that lists none, and their control. An
+        entry that would be refused on the experiment's datasets or metric is left out.
     figures, tables : `module.function`s that add its own to the report.
     findings : `module.function`s that give its own sentences for the verdicts, from an `Analysis`.
     method_text, works : the same for the methods paragraph, from an `Experiment`, and each citation in them
@@ -57,6 +60,9 @@ class Task:
     score: Callable[[Sequence[Fit], dict[str, Metric]], Iterable[Scored]] = score_folds
     shares_fits: bool = False
     training_metric: str | None = None
+    weighted_metric: str | None = None
+    line_up: tuple[Mapping[str, Any], ...] = ()
+    line_up_control: str | None = None
     figures: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
@@ -70,6 +76,10 @@ class Task:
     @property
     def metrics(self) -> dict[str, Metric]:
         return {metric.name: metric for metric in METRICS.values() if metric.task == self.name}
+
+    def usual_metric(self, is_weighted: bool) -> str:
+        """Accuracy would reward the method, or the tuned values, that undo class weights best."""
+        return self.weighted_metric if is_weighted and self.weighted_metric else self.default_metric
 
     def failed_fit(self, dataset: Dataset, split: Split, cause: str, will_retry: bool) -> Fit:
         arrays = self.fitter.trivial(dataset, split)

@@ -18,6 +18,7 @@ OPTIMIZATION = Task(
     default_metric="error",
     fitting="granubench.training.minimizing",
     score=_as_recorded,
+    line_up=({"optimizer": ["lshade", "cmaes", "de", "pso", "jaya", "random"]},),
     findings=("granubench.stats.centre_bias.sentences",),
     method_text=("granubench.report.text.functions.sentences",),
     works={suite.citation: suite.work for suite in SUITES.values()}

@@ -7,6 +7,15 @@ DECLARED = (
         "regression",
         default_metric="mse",
         training_metric="mse",
+        line_up=(
+            {"model": "rbfn", "learner": "auto"},
+            *({"model": name} for name in ("tsk", "sofpnn")),
+            *(
+                {"model": name}
+                for name in ("linear", "svm", "random_forest", "gradient_boosting", "majority")
+            ),
+            {"model": "persistence"},
+        ),
         figures=("granubench.report.figures.predictions.forecasts",),
         tables=("granubench.report.tables.metrics.of_predictions",),
     ),

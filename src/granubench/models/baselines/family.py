@@ -86,7 +86,7 @@ class Baseline(Family):
 
     @property
     def wraps_class(self) -> bool:
-        return not self.is_trivial
+        return not any(self.class_of(task).startswith("granubench.") for task in self.estimators)
 
     @property
     def _is_piped(self) -> bool:

@@ -55,6 +55,10 @@ def _models(experiment: Experiment, methods: Methods) -> Iterator[str]:
     prepared = {about["model"]: about["described"].preparation for about in methods.values()}
     for text, models in _grouped(prepared.items()).items():
         yield f"For {listed(models)} {text}."
+    for text, names in _grouped(
+        (name, about["described"].weights) for name, about in methods.items()
+    ).items():
+        yield f"For {listed(names)} {text}."
 
 
 def _learners(experiment: Experiment, methods: Methods) -> Iterator[str]:
