@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from granubench.core.errors import UserError, unknown
-from granubench.datasets.catalogue import catalogue
+from granubench.datasets.collection import Selection
 from granubench.metrics.contract import METRICS
 from granubench.metrics.objective import FinalObjective
 from granubench.models.axis import has_choice
@@ -18,6 +18,7 @@ from granubench.study.problems import add_functions, checks_of
 from granubench.study.records import Design, ExperimentDesign, Source
 from granubench.study.same_objective import require_one_objective
 from granubench.study.schema import Experiment, Study
+from granubench.study.selections import dataset_names
 from granubench.study.study_file import read_study
 from granubench.study.weighted_methods import require_named_classes
 from granubench.tasks.contract import TASKS, Task
@@ -53,9 +54,7 @@ def _resolve(
 ) -> ExperimentDesign:
     """Adds the experiment's sources to `datasets`."""
     keys = add_functions(experiment.problems, f"{where}.problems", datasets) if experiment.problems else {}
-    for name in experiment.datasets:
-        if name in keys:
-            raise UserError(f"{where}.datasets: {name!r} is listed twice")
+    for name in dataset_names(experiment.datasets, study.datasets, f"{where}.datasets"):
         keys[name] = _add_dataset(study, name, experiment.protocol, where, folder, datasets)
     shapes = {name: datasets[key].shape for name, key in keys.items()}
     if len(learned := {shape.task for shape in shapes.values()}) > 1:
@@ -108,8 +107,7 @@ def _add_dataset(
     study: Study, name: str, protocol: Protocol, where: str, folder: Path, datasets: dict[str, Source]
 ) -> str:
     spec = study.datasets.get(name)
-    if spec is None and name not in catalogue():
-        raise UserError(f"{where}.datasets: {unknown('dataset', name, [*study.datasets, *catalogue()])}")
+    assert not isinstance(spec, Selection)  # Its members have taken its place.
     is_signatures = sources.is_signatures(name, spec)
     view = protocol.signatures if is_signatures else None
     if not (view if is_signatures else protocol.takes_tables):
@@ -118,10 +116,14 @@ def _add_dataset(
             f"{where}.protocol: {name} cannot be run under {protocol.kind!r}; "
             f"{own} are the protocols for signatures, and for nothing else"
         )
-    key = next((key for key, source in datasets.items() if (source.name, source.view) == (name, view)), None)
+    as_published = sources.is_as_published(name, spec, protocol)
+    wanted = (name, view, as_published)
+    key = next(
+        (key for key, one in datasets.items() if (one.name, one.view, one.as_published) == wanted), None
+    )
     if key is None:
         try:
-            key, source = sources.describe(name, spec, view, folder, Layout(study.name))
+            key, source = sources.describe(name, spec, view, folder, Layout(study.name), as_published)
         except UserError as error:
             raise UserError(f"datasets.{name}: {error}") from None
         datasets[key] = source

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from granubench.core.strict import Section, validated
+from granubench.datasets.collection import Selection
 from granubench.datasets.functions.spec import Problems
 from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.metrics.contract import METRICS
@@ -35,8 +36,9 @@ def _learner(given: Any) -> Any:
 
 
 def _dataset(given: Any) -> Any:
-    is_signatures = isinstance(given, dict) and "signatures" in given
-    return (SignatureSpec if is_signatures else TableSpec).model_validate(given)
+    keys = given if isinstance(given, dict) else {}
+    kind = SignatureSpec if "signatures" in keys else Selection if "collection" in keys else TableSpec
+    return kind.model_validate(given)
 
 
 def _class_weight(given: Any) -> Any:
@@ -127,7 +129,8 @@ class Experiment(Section):
     """Methods that are compared on the same splits of the same datasets."""
 
     datasets: Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)] = []
-    """Names from the catalogue or from the study's `datasets`, all of one task."""
+    """Names from the catalogue or from the study's `datasets`, all of one task.
+    A [collection](collection.md) stands for its members."""
     problems: Problems | None = None
     """In place of `datasets`: [test functions](optimizers.md#test-functions) for optimisers."""
     budget: int | None = Field(None, ge=1)
@@ -186,7 +189,10 @@ class Experiment(Section):
     @classmethod
     def _names_only(cls, given: Any) -> Any:
         if any(isinstance(entry, dict) for entry in _listed(given)):
-            raise ValueError("list names here, and describe your own table under the top-level key datasets")
+            raise ValueError(
+                "list names here, and describe your own table under the top-level key datasets; "
+                "part of a collection is described there too"
+            )
         return given
 
     @field_validator("metric")
@@ -206,8 +212,8 @@ class Study(Section):
     """The experiments, by name."""
     seed: int = Field(0, ge=0)
     """All splits and initial states derive from this and from the datasets' names."""
-    datasets: dict[Name, Annotated[TableSpec | SignatureSpec, BeforeValidator(_dataset)]] = {}
-    """Your own data, by name. Catalogue names need no entry."""
+    datasets: dict[Name, Annotated[TableSpec | SignatureSpec | Selection, BeforeValidator(_dataset)]] = {}
+    """Your own data, or part of a collection, by name. Catalogue names need no entry."""
     time_limit: float = Field(3600, gt=0, le=2_000_000)
     """The seconds that one fit, its tuning included, may take before it is stopped."""
     published: list[Published] = []
