@@ -91,6 +91,13 @@ DECLARED = (
         fitting="granubench.training.verifying",
         score=_score,
         shares_fits=True,
+        weighted_metric="eer_skilled",
+        line_up=(
+            {"model": "rbfn", "learner": "auto"},
+            {"model": "hen", "learner": "jaya_pinv"},
+            {"model": ["linear", "dtw"]},
+        ),
+        line_up_control="dtw",
         figures=("granubench.report.figures.signatures.figures",),
         tables=("granubench.report.tables.verification.errors_by_writers",),
     ),
