@@ -28,6 +28,7 @@ def fit_values(method: Method, kind: str) -> dict[str, Any]:
         "params": [
             family.settled(method.given(tuned).params, kind, training) for tuned in combinations(method.tune)
         ],
+        "class_weight": [method.class_weight, method.weighs],
         "search": [training.optimizer, training.searches, training.from_params, method.optimizer_settings()],
         # The order of a grid settles its ties.
         "grid": [(key, asdict(axis)) for key, axis in method.grid(kind).items()],

@@ -11,6 +11,7 @@ import numpy as np
 
 from granubench.core.dataset import Dataset
 from granubench.core.split import Split
+from granubench.models.class_weights import class_weights, weighted_choice
 from granubench.models.method import Method
 from granubench.models.probabilities import NEAR_CERTAIN, unsaturated
 from granubench.training.encoding import Encoder
@@ -37,7 +38,10 @@ class ClassScores(NamedTuple):
 
 @dataclass
 class Predictor:
-    """`seen` lists the classes that were in training; the estimator knows them as 0, 1, 2…"""
+    """`seen` lists the classes that were in training; the estimator knows them as 0, 1, 2…
+
+    `class_weights`, if the fit did not take them, multiply those classes' probabilities in `predict`.
+    """
 
     estimator: Any
     encoder: Encoder
@@ -45,8 +49,11 @@ class Predictor:
     chosen: dict[str, Any]
     evaluations: int
     unconverged: bool = False
+    class_weights: np.ndarray | None = None
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        if self.class_weights is not None and self.seen is not None:
+            return self.seen[weighted_choice(self.estimator.predict_proba(inputs), self.class_weights)]
         predicted = np.asarray(self.estimator.predict(inputs), dtype=np.float64)
         if predicted.shape not in ((len(inputs),), (len(inputs), 1)):
             raise ValueError(f"predict returned shape {predicted.shape} for {len(inputs)} rows")
@@ -157,6 +164,11 @@ def fit_predictor(
     extras = extras | {
         key: tie for key, tie in dependence(dataset, rows).items() if key in method.family.told
     }
+    weights = None
+    if method.class_weight:
+        weights = class_weights(method.class_weight, dataset.classes, dataset.y[rows])
+        if method.weighs == "rows":
+            extras, weights = extras | {method.family.weight_argument(estimator): weights[y]}, None
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("default")
         estimator.fit(inputs_of(method, dataset, encoder, rows), y, **extras)
@@ -166,4 +178,4 @@ def fit_predictor(
     # By name, since other libraries than scikit-learn have a class of their own.
     kinds = {kind.__name__ for warning in caught for kind in warning.category.__mro__}
     evaluations = int(getattr(estimator, "n_evaluations_", 0))
-    return Predictor(estimator, encoder, seen, tuned, evaluations, "ConvergenceWarning" in kinds)
+    return Predictor(estimator, encoder, seen, tuned, evaluations, "ConvergenceWarning" in kinds, weights)
