@@ -50,6 +50,8 @@ class Method(Record):
     swept: dict[str, Any] = {}
     sweep_of: str | None = None
     label: str | None = None
+    # Its experiment's key. None leaves it to a series' training rows.
+    follow_level: bool | None = None
     class_weight: Literal["balanced"] | dict[str, float] | None = None
     weighs: Literal["rows", "probabilities"] | None = None
 

@@ -156,6 +156,9 @@ class Experiment(Section):
     rope: float | None = Field(None, ge=0, allow_inf_nan=False)
     """Half the width of the region of practical equivalence: in the metric's units, or relative for errors
     that have units. By default 0.01."""
+    follow_level: bool | None = None
+    """Whether methods see a series [relative to its recent level](series.md#following-the-level). By default
+    each fit's training rows decide. `false` keeps the raw values."""
     description: str = ""
     """Shown in the report."""
 
