@@ -115,7 +115,7 @@ def test_a_task_names_what_exists(name):
     task = TASKS[name]
     assert task.default_metric in task.metrics or METRICS[task.default_metric].recorded
     assert callable(task.fitter.fit) and callable(task.fitter.trivial)
-    named = *task.figures, *task.tables, *task.findings, *task.method_text
+    named = *task.figures, *task.tables, *task.findings, *task.dataset_findings, *task.method_text
     assert all(callable(pkgutil.resolve_name(path)) for path in named)
     assert all(one.recorded or METRICS[one.tuned_by or one.name].formula for one in task.metrics.values())
 

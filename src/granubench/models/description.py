@@ -24,6 +24,7 @@ class Description(Record):
     weights: str = ""
     uses_gradient: bool = False
     is_rival: bool = False
+    is_trivial: bool = False
     objective: Objective | None = None
     libraries: tuple[str, ...] = ()
     works: dict[str, str] = {}
@@ -50,6 +51,7 @@ def describe(method: Method, task: str, params: Params, tuned: Collection[str] =
         preparation=family.preparation(task),
         learner=training.text,
         is_rival=family.wraps_class and not family.reads,
+        is_trivial=family.is_trivial,
         objective=family.objective,
         weights=_weights(method),
         works=dict(family.works),

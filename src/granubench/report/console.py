@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
@@ -16,10 +17,11 @@ from rich.text import Text
 from granubench.markup.text import one_line
 from granubench.results import Results
 from granubench.stats.experiment import Experiment, experiments_of
+from granubench.stats.majority import positive_class, rates_of
 from granubench.stats.summaries import summarise
 
 _WIDEST_METHOD, _WIDEST_DATASET = 28, 18
-_MOST_FAILURES, MOST_DATASETS = 8, 6
+_MOST_FAILURES, MOST_DATASETS, _MOST_WITH_RATES = 8, 6, 2
 
 
 def plain_console() -> Console:
@@ -36,10 +38,12 @@ def print_summary(folder: Path) -> None:
     for experiment in experiments:
         caveat = f" ({experiment.caveat})" if experiment.caveat else ""
         console.print(one_line(f"{experiment.name}: mean {experiment.measure.heading}{caveat}"), style="bold")
-        for table in _score_tables(experiment, console.width):
+        summary = summarise(experiment)
+        for table in _score_tables(experiment, summary, console.width):
             console.print(table)
-        if any(experiment.failed(name) & set(experiment.methods) for name in experiment.datasets):
+        if summary["failed"].any():
             console.print("! Some fits failed.")
+        _print_rates(experiment, console)
         for dataset, why in experiment.left_out.items():
             console.print(one_line(f"{dataset} is left out: {why}"), style="yellow")
         console.print()
@@ -69,13 +73,30 @@ def _sentences(experiment: Experiment, markdown: str) -> list[str]:
     return [sentence for sentence in sentences if not sentence.startswith(openings)]
 
 
-def _score_tables(experiment: Experiment, width: int) -> Iterator[Table]:
+def _print_rates(experiment: Experiment, console: Console) -> None:
+    """Every method's sensitivity and specificity, on each of a few datasets that have a positive class."""
+    if len(experiment.datasets) > _MOST_WITH_RATES or not experiment.is_held_out:
+        return
+    for dataset in experiment.datasets:
+        if (rates := rates_of(experiment, dataset)).empty:
+            continue
+        title = f"{dataset}: finding “{positive_class(experiment, dataset)}” (%)"
+        console.print(f"\n{one_line(title)}", style="bold")
+        columns = [Column(name, justify="right") for name in rates]
+        names = Column("method", max_width=_WIDEST_METHOD, overflow="fold")
+        table = Table(names, *columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        for method, own in rates.iterrows():
+            table.add_row(Text(one_line(str(method))), *(f"{100 * rate:.1f}" for rate in own))
+        console.print(table)
+
+
+def _score_tables(experiment: Experiment, summary: pd.DataFrame, width: int) -> Iterator[Table]:
     """As many tables as it takes for the datasets' columns to fit the terminal."""
     cells = {
         (row.dataset, row.method): Text(
             experiment.measure.number(row.mean) + "!" * row.failed, style="bold" * row.best
         )
-        for row in summarise(experiment).itertuples()
+        for row in summary.itertuples()
     }
     first = min(_WIDEST_METHOD, max(map(cell_len, ["method", *experiment.methods])))
     blocks: list[dict[str, int]] = []

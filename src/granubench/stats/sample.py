@@ -5,10 +5,11 @@ both a single method and the difference between two.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -76,6 +77,17 @@ class Sample:
     def hides_seeds(self) -> bool:
         """Whether a verdict is only about the fitted models, since one seed cannot show their chance."""
         return self.needs_seeds and self.n_seeds == 1
+
+    def joined_by(self, name: str, values: np.ndarray, fits: list[Fit]) -> Self:
+        """A sample with one more method. What is known of the others is not computed again."""
+        joined, stored = copy(self), self.scores.fits
+        joined._observed, joined._unseen = dict(self._observed), dict(self._unseen)
+        joined.scores = replace(
+            self.scores,
+            values=self.scores.values | {name: values},
+            fits=lambda method: fits if method == name else stored(method),
+        )
+        return joined
 
     def remarks(self) -> list[str]:
         """What else the methods paragraph must say of this sample's test."""

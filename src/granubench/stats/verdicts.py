@@ -35,7 +35,11 @@ def verdicts(analysis: Analysis) -> Verdicts:
     for path in experiment.task.findings if experiment.task else ():
         general += pkgutil.resolve_name(path)(analysis)
     sampled = [name for name in experiment.datasets if experiment.sampling(name) != "none"]
-    return Verdicts(general, [_on_dataset(analysis, name) for name in sampled], cautions)
+    said = {name: [_on_dataset(analysis, name)] for name in sampled} | {ACROSS: general}
+    for path in experiment.task.dataset_findings if experiment.task else ():
+        for name, sentence in pkgutil.resolve_name(path)(analysis).items():
+            said.get(name, []).extend([sentence] * bool(sentence))
+    return Verdicts(general, [" ".join(said[name]) for name in sampled], cautions)
 
 
 def _across(analysis: Analysis) -> list[str]:

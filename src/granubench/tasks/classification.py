@@ -15,6 +15,7 @@ DECLARED = (
                 for name in ("linear", "svm", "random_forest", "gradient_boosting", "majority")
             ),
         ),
+        dataset_findings=("granubench.stats.majority.sentences",),
         figures=(
             "granubench.report.figures.predictions.confusions",
             "granubench.report.figures.curves.curves",

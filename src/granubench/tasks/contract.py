@@ -50,8 +50,10 @@ class Task:
         entry that would be refused on the experiment's datasets or metric is left out.
     figures, tables : `module.function`s that add its own to the report.
     findings : `module.function`s that give its own sentences for the verdicts, from an `Analysis`.
-    method_text, works : the same for the methods paragraph, from an `Experiment`, and each citation in them
-        with its reference.
+    dataset_findings : `module.function`s that give, from an `Analysis`, what follows each dataset's verdict,
+        by dataset. The key "" is for a sentence on them all.
+    method_text, works : its sentences for the methods paragraph, from an `Experiment`, and each citation in
+        them with its reference.
     """
 
     name: str
@@ -66,6 +68,7 @@ class Task:
     figures: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
+    dataset_findings: tuple[str, ...] = ()
     method_text: tuple[str, ...] = ()
     works: Mapping[str, str] = field(default_factory=dict)
 
