@@ -36,6 +36,12 @@ rule suite:
         rules.all.input,
 
 
+rule wide:
+    """Place the networks and tuned baselines among 179 published classifiers, on 90 datasets."""
+    input:
+        rules.all.input,
+
+
 onstart:
     study.start()
 

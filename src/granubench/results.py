@@ -44,6 +44,8 @@ class Results:
         - `settings`, by method: every setting, defaults included;
         - `datasets`, by name: `card`, `classes`, `series`, `target`, `features`; or `unavailable` (why);
         - `fits`, by dataset and then by method: the files, relative to this folder;
+        - `collections`, by name, if datasets belong to any: the published `classifiers`, and under `datasets`
+          each member's quoted `scores` in that order, and our `check`. Only the protocol `given` has any;
         - `checks`, for test functions: under `center_bias`, each method's `runs` with their `errors`;
     - `not_run`: the names of the experiments that were left out.
 

@@ -12,7 +12,7 @@ from granubench.core.errors import UserError, unknown
 if TYPE_CHECKING:
     from granubench.study.records import Design
 
-Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers` or `suite`.")]
+Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers`, `suite` or `wide`.")]
 _STARTERS = {
     path.parent.name: path.parent for path in sorted(Path(__file__).parents[1].glob("starter/*/study.yaml"))
 }

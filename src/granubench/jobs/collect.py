@@ -13,6 +13,7 @@ from granubench.core.files import atomic, read_json, write_json
 from granubench.core.fits import Fit, read_fits
 from granubench.jobs.batches import read_batches
 from granubench.jobs.provenance import environment
+from granubench.jobs.quoting import collection_records
 from granubench.metrics.contract import METRICS
 from granubench.protocols.contract import PROTOCOLS
 from granubench.results import FAILURE_COLUMNS, FORMAT_VERSION, SCORE_COLUMNS
@@ -59,13 +60,16 @@ def _collect_experiment(
     layout = plan.layout
     datasets: Row = {}
     files: Row = {}
+    available = []
     for dataset, key in experiment.datasets.items():
         place = {"experiment": name, "dataset": dataset}
         if why := _why_unavailable(plan, experiment, dataset):
             datasets[dataset] = {"unavailable": why}
             failures.writerow(place | {"cause": why, "will_retry": True})
             continue
-        datasets[dataset], files[dataset] = read_json(layout.facts(key))["shown"], {}
+        facts = read_json(layout.facts(key))
+        available.append((plan.datasets[key], facts))
+        datasets[dataset], files[dataset] = facts["shown"], {}
         for method, jobs in experiment.fits[dataset].items():
             fits = [fit for job in jobs for fit in _fits_of(plan, job) if fit.seed < experiment.seeds]
             finished = (layout.fits(job) for job in jobs if layout.fits(job).exists())
@@ -75,7 +79,8 @@ def _collect_experiment(
                     which = {"method": method, "seed": fit.seed, "fold": fit.fold, "unit": fit.unit}
                     failures.writerow(place | which | {"cause": fit.failure, **fit.info})
             scores.writerows(place | row for row in _score_rows(experiment, method, fits))
-    return _recorded(experiment) | {"datasets": datasets, "fits": files}
+    record = _recorded(experiment) | {"datasets": datasets, "fits": files}
+    return record | ({"collections": found} if (found := collection_records(available)) else {})
 
 
 def _collect_check(plan: Plan, check: ExperimentDesign, checked: Row, failures: Any) -> None:

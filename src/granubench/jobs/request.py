@@ -33,7 +33,7 @@ def read_request(workflow: Any, config: dict[str, Any]) -> Request:
         raise UserError(f"--config: {unknown('key', key, _KEYS)}. Other settings go in the study file.")
     named = [*(given.targets & set(BUNDLED)), *given.configfiles]
     if len(named) > 1:
-        raise UserError("Run one study at a time: papers, suite, or one --configfile.")
+        raise UserError(f"Run one study at a time: {', '.join(BUNDLED)}, or one --configfile.")
     if not named and "experiments" in config:
         raise UserError("Name the study file on the command line, with --configfile.")
     default = Path(os.environ.get(STUDY_VARIABLE) or pipeline_folder() / "config.yaml")

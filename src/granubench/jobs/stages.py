@@ -80,8 +80,9 @@ def _prepare(plan: Plan, key: str) -> None:
     require_unchanged(plan.code[source.code])
     if source.path and content_hash(Path(source.path)) != source.sha256:
         raise UserError(f"{Path(source.path).name} changed after this run began; run the study again")
+    facts = sources.facts(dataset, source) | sources.quoted(dataset, source)
     dataset.save(layout.dataset(key))
-    write_facts(layout.facts(key), sources.facts(dataset, source))
+    write_facts(layout.facts(key), facts)
 
 
 def _granulate(plan: Plan, key: str) -> None:

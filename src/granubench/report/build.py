@@ -23,6 +23,7 @@ from granubench.stats.analysis import Analysis
 from granubench.stats.audit import audit
 from granubench.stats.comparisons import as_frame
 from granubench.stats.experiment import Experiment, experiments_of
+from granubench.stats.standings import why_unplaced
 from granubench.stats.verdicts import Verdicts, verdicts
 from granubench.store.outputs import write_outputs
 
@@ -66,7 +67,7 @@ def report_files(
     sections = [
         Section(
             a.experiment,
-            verdicts(a),
+            _with_places(verdicts(a), a),
             list(tables_of(a)),
             methods_paragraph(a, versions),
             settings_table(a.experiment),
@@ -113,6 +114,13 @@ def report_files(
         for extension, content in image.files.items()
     }
     return figures | {name: text.encode() for name, text in texts.items()}
+
+
+def _with_places(found: Verdicts, analysis: Analysis) -> Verdicts:
+    findings = [sentence for standings in analysis.standings for sentence in standings.findings()]
+    cautions = [sentence for standings in analysis.standings for sentence in standings.cautions()]
+    cautions += why_unplaced(analysis.experiment)
+    return found._replace(general=[*findings, *found.general], cautions=[*cautions, *found.cautions])
 
 
 def _verdicts_markdown(sections: list[Section]) -> str:

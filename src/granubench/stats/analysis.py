@@ -12,6 +12,7 @@ from granubench.stats.experiment import Experiment
 from granubench.stats.factors import Factors, analyse_factors, crossed_grid
 from granubench.stats.power import too_small
 from granubench.stats.ranks import Friedman, friedman, nemenyi_distance, rank_rows, undivided_spans
+from granubench.stats.standings import Standings, standings_of
 from granubench.stats.summaries import summarise
 
 ACROSS = ""
@@ -104,6 +105,10 @@ class Analysis:
         if not self.tested or self.grid is None:
             return None
         return analyse_factors(self._goodness, self.grid, self.experiment)
+
+    @cached_property
+    def standings(self) -> list[Standings]:
+        return standings_of(self.experiment)
 
     @cached_property
     def anytime(self) -> Anytime | None:

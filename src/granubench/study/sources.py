@@ -12,6 +12,7 @@ from granubench.core.dataset import Dataset, Shape
 from granubench.core.files import read_json
 from granubench.core.hashing import digest, slug
 from granubench.datasets.catalogue import entries
+from granubench.datasets.collection import collections
 from granubench.datasets.content import content_hash
 from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.protocols.contract import Protocol
@@ -50,6 +51,9 @@ def describe(
         content, about = entry.model_dump(mode="json", exclude=_ABOUT), entry.model_dump(include=_ABOUT)
         shape = _SIGNATURES if view else Shape(*(getattr(entry, key) for key in Shape._fields))
         source = source.replace(shape=shape, download=bool(entry.files))
+        if as_published and entry.member_of:
+            about["scores"] = collections()[entry.member_of[0]].scores.model_dump()
+            about["quoting"] = our_code("granubench.datasets.quoted").digest
     else:
         path = (
             folder / Path(spec.signatures if isinstance(spec, SignatureSpec) else spec.location).expanduser()
@@ -131,6 +135,15 @@ def _load_signatures(source: Source) -> Dataset:
         origin = {"source": path.name, "sha256": entry.files[path.name]}
         origin |= entry.model_dump(include={"title", "licence", "citation"})
     return replace(dataset, card=origin | dataset.card)
+
+
+def quoted(dataset: Dataset, source: Source) -> dict[str, Any]:
+    """To add to its `facts`: the published scores, if it is run on the partitions that they were made on."""
+    if not (source.as_published and (member_of := entries()[source.name].member_of)):
+        return {}
+    from granubench.datasets.quoted import quoted_for
+
+    return {"quoted": quoted_for(member_of[0], source.name, dataset, DATA)}
 
 
 def facts(dataset: Dataset, source: Source) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from granubench.core.errors import UserError
 from granubench.core.strict import validated
 from granubench.study.schema import Study
 
-BUNDLED = ("papers", "suite")
+BUNDLED = ("papers", "suite", "wide")
 # How `granubench run` tells the Snakefile which study to run, which of its experiments, and whether to retry.
 STUDY_VARIABLE, ONLY_VARIABLE = "GRANUBENCH_STUDY", "GRANUBENCH_ONLY"
 RETRY_VARIABLE = "GRANUBENCH_RETRY_FAILED"

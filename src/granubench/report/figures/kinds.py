@@ -3,9 +3,10 @@
 Each is a function of `(view, colours)` that yields `Drawn` figures, and nothing where it does not apply.
 """
 
-from granubench.report.figures import convergence, ranks, runs, scores, sizes
+from granubench.report.figures import convergence, places, ranks, runs, scores, sizes
 
 KINDS = (
+    places.places,
     scores.shortfalls,
     scores.intervals,
     runs.boxes,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from granubench.core import own_code
 from granubench.markup.table import Table
-from granubench.report.tables import factors, runs, scores, sizes, tests
+from granubench.report.tables import factors, places, runs, scores, sizes, tests
 from granubench.report.view import View
 from granubench.stats.analysis import Analysis
 
@@ -20,6 +20,7 @@ def tables_of(analysis: Analysis) -> Iterator[Table]:
         sizes.sizes,
     )
     for table in (
+        *places.places(view),
         *(make(view) for make in makers),
         *runs.worth(view),
         *scores.objectives(view),

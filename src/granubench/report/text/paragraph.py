@@ -46,6 +46,11 @@ def methods_paragraph(analysis: Analysis, versions: dict[str, str]) -> str:
     sentences += training_sentences(experiment, versions)
     if analysis.tested:
         sentences += _statistics(analysis)
+    for standings in analysis.standings:
+        sentences.append(
+            f"We ranked each method alone with {standings.rivals}, by {standings.measure.label} at their "
+            f"precision, on {standings.scope}. {standings.agreement}"
+        )
     return " ".join(sentences)
 
 
@@ -55,6 +60,8 @@ def works_cited(paragraphs: Iterable[tuple[Experiment, str]]) -> list[str]:
         works = (
             _WORKS | experiment.protocol_about.works | dict(experiment.task.works if experiment.task else {})
         )
+        records = experiment.design.get("collections", {}).values()
+        works |= {record["authors"]: record["citation"] for record in records if record["datasets"]}
         for method in experiment.methods:
             works |= experiment.described(method).works
         cited |= {citation: work for citation, work in works.items() if citation in paragraph}

@@ -1,0 +1,129 @@
+"""Each method's place among a collection's published classifiers."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from granubench.markup.table import Cell, Table
+from granubench.report.tables.cells import method_cell, table_of
+from granubench.report.view import View
+from granubench.stats.places import OURS, places_by
+from granubench.stats.standings import Standings
+from granubench.stats.wording import counted
+
+_LEADERS = 10
+
+
+def places(view: View) -> Iterator[Table]:
+    for standings in view.analysis.standings:
+        yield from (make(view, standings) for make in (_places, _leaders, _by_dataset))
+
+
+def _places(view: View, standings: Standings) -> Table:
+    data = pd.DataFrame(
+        {
+            "method": method,
+            **{key: getattr(found, key) for key in ("place", "of", "shared_with", "mean_rank")},
+            "mean_score": standings.own[method].mean(skipna=False),
+            "place_by_source": standings.place_by_source(method),
+            "best_quoted": found.best_quoted,
+            "best_quoted_rank": found.best_quoted_rank,
+            **dict(zip(("wins", "ties", "losses"), found.tally, strict=True)),
+            "datasets": len(standings.datasets),
+        }
+        for method, found in standings.places.items()
+    )
+    has_variants = len(standings.sources) < len(standings.datasets)
+    header = ["method", f"place of {data['of'].iloc[0]}", *["by source"] * has_variants, "mean rank"]
+    header += [f"mean {standings.measure.heading}", "best quoted (mean rank)", "W/T/L"]
+    rows = [
+        [
+            method_cell(view, row.method),
+            Cell(str(row.place), mark="=" * bool(row.shared_with)),
+            *[str(row.place_by_source)] * has_variants,
+            f"{row.mean_rank:.1f}",
+            standings.measure.number(row.mean_score),
+            f"{row.best_quoted} ({row.best_quoted_rank:.1f})",
+            f"{row.wins}/{row.ties}/{row.losses}",
+        ]
+        for row in data.itertuples()
+    ]
+    sources = counted(len(standings.sources), "source")
+    keys = [
+        *["=: a shared place."] * bool(data["shared_with"].any()),
+        *[f"By source: the place when variants of one source count once ({sources})."] * has_variants,
+        "W/T/L: the datasets won, tied and lost against the best quoted classifier. A place is no test.",
+    ]
+    caption = " ".join(
+        [f"On {standings.scope}.", standings.how, *keys, standings.agreement, *standings.caveats]
+    )
+    title = "Places among the published classifiers"
+    return table_of(view, f"places_{standings.name}", title, caption, header, rows, data, explains_mark=True)
+
+
+def _leaders(view: View, standings: Standings) -> Table:
+    rankings = {method: _ranking(standings, method) for method in standings.places}
+    leader, ranking = next(iter(rankings.items()))
+    shared = ranking["place"].duplicated(keep=False)
+    rows = [
+        [
+            Cell(row.classifier) if row.quoted else method_cell(view, leader)._replace(bold=True),
+            "quoted" if row.quoted else "measured here",
+            Cell(str(row.place), mark="=" * bool(shared[row.Index])),
+            f"{row.mean_rank:.1f}",
+            standings.measure.number(row.mean_score),
+        ]
+        for row in ranking.itertuples()
+        if row.Index < _LEADERS or not row.quoted
+    ]
+    header = ["classifier", "scores", "place", "mean rank", f"mean {standings.measure.heading}"]
+    caption = (
+        f"The first {_LEADERS} of {len(ranking)}, and our best-placed method, on {standings.scope}. "
+        f"The CSV has each method's whole ranking. Quoted scores are from {standings.record['authors']}, and "
+        f"were not rerun. {' '.join(standings.caveats)}"
+    )
+    parts = header, rows, pd.concat(rankings.values())
+    title = "The leading classifiers"
+    return table_of(view, f"leaders_{standings.name}", title, caption, *parts, explains_mark=True)
+
+
+def _ranking(standings: Standings, method: str) -> pd.DataFrame:
+    found = standings.places[method]
+    mean_ranks = found.ranks.mean()
+    ranking = pd.DataFrame(
+        {
+            "ranking_of": method,
+            "classifier": [name or method for name in mean_ranks.index],
+            "quoted": mean_ranks.index != OURS,
+            "place": places_by(mean_ranks),
+            "mean_rank": mean_ranks,
+            "mean_score": (found.scores / 100).assign(**{OURS: standings.own[method]}).mean(skipna=False),
+        }
+    )
+    return ranking.sort_values(["place", "quoted"], kind="stable", ignore_index=True)
+
+
+def _by_dataset(view: View, standings: Standings) -> Table:
+    check, decimals = standings.record["check"], standings.record["decimals"]
+    context = standings.check.add_prefix("check_").assign(best_quoted=standings.quoted.max(axis="columns"))
+    ranks = pd.DataFrame({method: found.ranks[OURS] for method, found in standings.places.items()})
+    methods = [method for method in ranks if method in view.methods]
+    rows = [
+        [
+            dataset,
+            *(Cell(f"{ranks.at[dataset, m]:.1f}", mark=view.mark(m, dataset)) for m in methods),
+            *("–" if pd.isna(score) else f"{score:.{decimals}f}" for score in context.loc[dataset]),
+        ]
+        for dataset in standings.datasets
+    ]
+    header = ["dataset", *map(view.experiment.shown, methods), "check"]
+    header += [f"{check['classifier']} (quoted)", "best (quoted)"]
+    caption = (
+        f"{standings.how} The last three columns are {standings.measure.heading}: of {check['text']} as "
+        f"measured here, of {check['classifier']}, which it should equal, and of the best quoted classifier."
+    )
+    data = ranks.rename_axis(index="dataset", columns="method").stack().reset_index(name="rank")
+    parts = header, rows, data.join(context, on="dataset")
+    title = "Rank among the published classifiers on each dataset"
+    options = {"explains_mark": True, "folded": True, "abridged": view.abridged}
+    return table_of(view, f"ranks_{standings.name}", title, caption, *parts, **options)
