@@ -1,0 +1,33 @@
+"""Numbers as people write them."""
+
+import math
+from collections.abc import Callable
+
+
+def rounded(value: float, within: float, how: Callable[[float], int] = round) -> float:
+    """A multiple of the largest power of ten that is at most `within`.
+
+    >>> rounded(2764.2, 30), rounded(0.0317, 0.004, math.floor), rounded(2764.2, 0)
+    (2760.0, 0.031, 2764.2)
+    """
+    if not 1e-15 * abs(value) < within < math.inf:
+        return float(value)
+    power = math.floor(math.log10(within))
+    # The slack keeps 0.3 / 0.1 = 2.9999999999999996 from being floored to 2.
+    return float(f"{how(round(value / 10.0**power, 9))}e{power}")
+
+
+def significant(value: float, digits: int, how: Callable[[float], int] = round) -> float:
+    """
+    >>> significant(2764.2, 2), significant(0.0, 2)
+    (2800.0, 0.0)
+    """
+    return rounded(value, abs(value) / 10 ** (digits - 1), how)
+
+
+def written(value: float) -> str:
+    """
+    >>> written(2760.0), written(0.1 + 0.2), written(-0.0), written(0.0000042)
+    ('2760', '0.3', '0', '4.2e-06')
+    """
+    return f"{value + 0.0:.15g}"

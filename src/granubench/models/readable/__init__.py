@@ -1,0 +1,1 @@
+"""A few short fuzzy rules, which a colleague can check by hand."""

@@ -1,0 +1,171 @@
+"""The rules' conditions. Each step divides the rule whose division lowers the error most."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from granubench.core.anonymity import are_enough
+from granubench.core.rounding import rounded, significant
+from granubench.models.readable.conclusions import Examples
+from granubench.models.readable.system import Condition
+
+FEWEST_ROWS, LEAST_SHARE = 10, 0.01
+# Every input is tried at a few cuts, and then the best one at many.
+COARSE_CUTS, FINE_CUTS = 12, 100
+MOST_INPUTS = 24
+
+Premise = list[Condition]
+
+
+class Division(NamedTuple):
+    """`condition` holds on the `rows` where `holds`. Its `fade` is its input's spread among them all."""
+
+    gain: float
+    condition: Condition
+    rows: np.ndarray
+    holds: np.ndarray
+
+
+def grow(examples: Examples, max_rules: int, max_conditions: int) -> list[list[Premise]]:
+    """The premises of the tree of one rule, of two, and so on."""
+    search = _Search(examples, max_conditions)
+    trees: list[list[Premise]] = [[[]]]
+    divisions = [search.best([], np.arange(len(examples.X)))]
+    while len(premises := list(trees[-1])) < max_rules:
+        place = int(np.argmax([found.gain if found else 0.0 for found in divisions]))
+        if (found := divisions[place]) is None or found.gain <= 0:
+            break
+        sides = [_with(premises[place], found.condition | {"above": above}) for above in (False, True)]
+        premises[place : place + 1] = sides
+        trees.append(premises)
+        if len(premises) < max_rules:
+            rows = found.rows[~found.holds], found.rows[found.holds]
+            divisions[place : place + 1] = map(search.best, sides, rows)
+    return trees
+
+
+def faded(premises: Sequence[Premise], overlap: float) -> list[Premise]:
+    """With fades of `overlap` times their input's spread, but none reaching another on the same input."""
+    cuts = {(one["inputs"][0], one["cut"]) for premise in premises for one in premise}
+
+    def narrowed(one: Condition) -> Condition:
+        gaps = [abs(cut - one["cut"]) / 2 for j, cut in cuts if j == one["inputs"][0] and cut != one["cut"]]
+        return one | {"fade": significant(min([overlap * one["fade"], *gaps]), 1, math.floor)}
+
+    return [list(map(narrowed, premise)) for premise in premises]
+
+
+def _with(premise: Premise, new: Condition) -> Premise:
+    """Without a condition that the new one implies, such as `below 9` beside `below 4`."""
+    kept = [one for one in premise if not _implies(new, one)] + [new]
+    order = [one["inputs"] for one in kept]
+    return sorted(kept, key=lambda one: (order.index(one["inputs"]), not one["above"]))
+
+
+def _implies(new: Condition, old: Condition) -> bool:
+    if new["is_flag"]:
+        return new["above"] and old["above"] and set(new["inputs"]) < set(old["inputs"])
+    return new["inputs"] == old["inputs"] and new["above"] == old["above"]
+
+
+class _Search:
+    def __init__(self, examples: Examples, max_conditions: int) -> None:
+        self.examples, self.max_conditions = examples, max_conditions
+        self.fewest = max(FEWEST_ROWS, math.ceil(LEAST_SHARE * len(examples.X)))
+        self.categories = _categories(examples)
+
+    def best(self, premise: Premise, rows: np.ndarray) -> Division | None:
+        if len(rows) < 2 * self.fewest or len(premise) >= self.max_conditions:
+            return None
+        X = self.examples.X[rows]
+        tried = [one for j in self._numbers(X, rows) for one in self._cuts(X[:, j], j, COARSE_CUTS)]
+        tried += [one for levels in self.categories for one in self._subsets(X, rows, levels)]
+        found = self._best_of(tried, X, rows)
+        if found is None or found.condition["is_flag"]:
+            return found
+        (j,) = found.condition["inputs"]
+        return self._best_of([found.condition, *self._cuts(X[:, j], j, FINE_CUTS)], X, rows)
+
+    def _best_of(self, tried: list[Condition], X: np.ndarray, rows: np.ndarray) -> Division | None:
+        if not tried:
+            return None
+        holds = np.array([X[:, one["inputs"]].max(axis=1) >= one["cut"] for one in tried])
+        records, is_allowed = self.examples.records[rows], np.ones(len(tried), dtype=bool)
+        for side in (holds, ~holds):
+            is_allowed &= (side.sum(axis=1) >= self.fewest) & are_enough(side, records)
+        if not len(allowed := np.flatnonzero(is_allowed)):
+            return None
+        weights = np.vstack([holds[allowed], ~holds[allowed], np.ones(len(rows))])
+        costs = self.examples.choose(weights, rows).costs
+        gains = costs[-1] - costs[:-1].reshape(2, -1).sum(axis=0)
+        best = allowed[gains.argmax()]
+        return Division(float(gains.max()), tried[best], rows, holds[best])
+
+    def _numbers(self, X: np.ndarray, rows: np.ndarray) -> list[int]:
+        """The inputs to cut. Of very many, those between whose quarters the targets differ most."""
+        inputs = np.flatnonzero(~self.examples.are_flags & (np.ptp(X, axis=0) > 0))
+        if len(inputs) > MOST_INPUTS:
+            values, targets = X[:, inputs], self.examples.standard_targets[rows]
+            quarters = sum(values > edge for edge in np.quantile(values, (0.25, 0.5, 0.75), axis=0))
+            gains = sum(
+                (((quarters == k).T @ targets) ** 2).sum(axis=1) / np.maximum((quarters == k).sum(axis=0), 1)
+                for k in range(4)
+            )
+            inputs = np.sort(inputs[np.argsort(-gains, kind="stable")[:MOST_INPUTS]])
+        return inputs.tolist()
+
+    def _cuts(self, values: np.ndarray, j: int, count: int) -> list[Condition]:
+        """Round numbers between neighbouring values, at evenly spaced ranks."""
+        ordered = np.sort(values)
+        steps = np.flatnonzero(np.diff(ordered) > 0) + 1
+        steps = steps[(steps >= self.fewest) & (steps <= len(values) - self.fewest)]
+        if len(steps) > count:
+            steps = np.unique(steps[np.searchsorted(steps, np.linspace(steps[0], steps[-1], count))])
+        # The quartiles, unlike the deviation, ignore a long tail.
+        spread = (ordered[3 * len(values) // 4] - ordered[len(values) // 4]) / 1.35 or values.std()
+        cuts = {
+            rounded((low + high) / 2, max((high - low) / 2, spread / 20))
+            for low, high in zip(ordered[steps - 1].tolist(), ordered[steps].tolist(), strict=True)
+        }
+        return [
+            Condition(inputs=[j], is_flag=False, cut=cut, fade=float(spread), above=True)
+            for cut in sorted(cuts)
+        ]
+
+    def _subsets(self, X: np.ndarray, rows: np.ndarray, levels: np.ndarray) -> list[Condition]:
+        """Each level alone, and those with the highest or the lowest outcomes. Rare levels go unnamed."""
+        levels = levels[are_enough(X[:, levels].T == 1, self.examples.records[rows])]
+        if not len(levels):
+            return []
+        counts = X[:, levels].sum(axis=0)
+        means = X[:, levels].T @ self.examples.standard_targets[rows] / counts[:, None]
+        ranked = levels[np.argsort(means[:, means.var(axis=0).argmax()], kind="stable")].tolist()
+        subsets = [[j] for j in levels[counts >= self.fewest].tolist()]
+        for size in (
+            np.unique(np.linspace(2, len(ranked) // 2, COARSE_CUTS, dtype=int)) if len(ranked) > 3 else ()
+        ):
+            subsets += [sorted(ranked[:size]), sorted(ranked[-size:])]
+        return [Condition(inputs=one, is_flag=True, cut=0.5, fade=0.0, above=True) for one in subsets]
+
+
+def _categories(examples: Examples) -> list[np.ndarray]:
+    """Runs of neighbouring flags of which no row has two, as the encoding of a category leaves them."""
+    runs: list[list[int]] = []
+    taken = np.zeros(len(examples.X), dtype=bool)
+    for j in np.flatnonzero(examples.are_flags).tolist():
+        is_set = examples.X[:, j] == 1
+        if not runs or runs[-1][-1] != j - 1 or (taken & is_set).any():
+            runs.append([])
+            taken[:] = False
+        runs[-1].append(j)
+        taken |= is_set
+    if len(runs) > MOST_INPUTS:
+        flags = [examples.X[:, run] for run in runs]
+        gains = [
+            (((own.T @ examples.standard_targets) ** 2).sum(axis=1) / np.maximum(own.sum(axis=0), 1)).sum()
+            for own in flags
+        ]
+        runs = [runs[i] for i in sorted(np.argsort(gains)[-MOST_INPUTS:])]
+    return list(map(np.array, runs))
