@@ -34,21 +34,24 @@ class Svc2004(Protocol):
     """Also report the writers up to this number, and the others, separately."""
 
     def divide(self, dataset: Dataset, rng: np.random.Generator) -> Iterable[Division]:
-        writer, author, trial, kind = (
-            dataset.annotations[key] for key in ("writer", "author", "trial", "kind")
-        )
+        writer = dataset.annotations["writer"]
         writers = np.unique(writer)
         if self.folds > len(writers):
             raise UserError(
                 f"{len(writers)} writers can be split into 2 to {len(writers)} folds, not {self.folds}"
             )
         for tested in np.array_split(rng.permutation(writers), self.folds):
-            test = np.isin(writer, tested)
-            trials = rng.permutation(np.unique(trial))[:TRAINING_TRIALS]
-            # A radial network must see some random forgeries, or it has no reason to reject what lies far
-            # out. More of them draw its few units away from the skilled ones, which are the hard case.
-            wanted = np.where(kind == RANDOM, trial == trials[0], np.isin(trial, trials))
-            yield Division(np.flatnonzero(wanted & ~test & ~np.isin(author, tested)), np.flatnonzero(test))
+            yield Division(training_rows(dataset, tested, rng), np.flatnonzero(np.isin(writer, tested)))
+
+
+def training_rows(dataset: Dataset, left_out: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The rows that a verifier learns from. They hold no signature of the writers who are `left_out`."""
+    writer, author, trial, kind = (dataset.annotations[key] for key in ("writer", "author", "trial", "kind"))
+    trials = rng.permutation(np.unique(trial))[:TRAINING_TRIALS]
+    # A radial network must see some random forgeries, or it has no reason to reject what lies far out. More
+    # of them draw its few units away from the skilled ones, which are the hard case.
+    wanted = np.where(kind == RANDOM, trial == trials[0], np.isin(trial, trials))
+    return np.flatnonzero(wanted & ~np.isin(writer, left_out) & ~np.isin(author, left_out))
 
 
 DECLARED = (Svc2004,)

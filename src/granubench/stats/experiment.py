@@ -84,7 +84,19 @@ class Experiment:
 
     @property
     def caveat(self) -> str:
-        """The label that goes wherever one of its scores does."""
+        """The label that goes wherever one of its scores does. It names a dataset that has its own."""
+        labels = {name: self.caveat_on(name) for name in self.design["datasets"]}
+        if len(kinds := set(labels.values())) == 1:
+            return kinds.pop()
+        own = (f"on {name}, {label}" for name, label in labels.items() if label != self._protocol_caveat)
+        return "; ".join(filter(None, [self._protocol_caveat, *own]))
+
+    def caveat_on(self, dataset: str) -> str:
+        own = (self.design["datasets"][dataset].get("card") or {}).get("caveat")
+        return "; ".join(filter(None, [self._protocol_caveat, own]))
+
+    @property
+    def _protocol_caveat(self) -> str:
         if self.optimistic:
             return f"optimistic: {self.protocol}"
         return "" if self._on_functions else self.protocol_about.caveat

@@ -24,7 +24,7 @@ def trivial(dataset: Dataset, split: Split) -> dict[str, np.ndarray]:
 def _annotations(dataset: Dataset, split: Split) -> dict[str, np.ndarray]:
     sides = {"test": split.test, "train": split.train}
     return {
-        f"{side}_{name}": values[rows]
-        for name, values in dataset.annotations.items()
+        f"{side}_{name}": dataset.annotations[name][rows]
+        for name in ("writer", "author", "trial", "kind", "dtw")
         for side, rows in sides.items()
     }

@@ -1,19 +1,21 @@
 import json
 import math
 import zipfile
+from itertools import combinations
 
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
-from synthetic_signatures import signature_text, write_signatures
+from synthetic_signatures import make_signature, signature_text, write_signatures
 
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
-from granubench.datasets.signatures.dissimilarity import Description, distances
+from granubench.datasets.signatures.dissimilarity import Description, Enrolment, distances
+from granubench.datasets.signatures.dtw import align
 from granubench.datasets.signatures.information import information_features, information_values
-from granubench.datasets.signatures.load import load_signatures
+from granubench.datasets.signatures.load import design_note, load_signatures
 from granubench.datasets.signatures.read import read_signatures
-from granubench.datasets.signatures.time_functions import time_functions
+from granubench.datasets.signatures.time_functions import bridged, from_origin, time_functions
 from granubench.datasets.signatures.trials import plan_trials
 
 both_views = pytest.mark.parametrize("view", ["verification", "per_writer"])
@@ -84,7 +86,8 @@ def test_a_dataset_is_plain_and_finite_even_if_a_pen_never_moved(tmp_path, view,
     dataset = Dataset.load(tmp_path / "saved.npz")
     assert np.isfinite(dataset.X).all()
     assert dataset.X.shape == (len(dataset.y), len(dataset.features))
-    assert any("pressure" in name for name in dataset.features) == (columns == 7)
+    assert any("azimuth" in name for name in dataset.features) == (columns == 7)
+    assert "caveat" not in dataset.card
     assert str(tmp_path) not in json.dumps(dataset.card)
 
 
@@ -122,8 +125,70 @@ def test_time_functions_of_a_circle():
     points = np.column_stack([1000 * np.cos(angle), 1000 * np.sin(angle), angle, np.ones(200)])
     inner = {name: values[4:-4] for name, values in time_functions(points).items()}
     np.testing.assert_allclose(inner["speed"], 50, rtol=2e-3)
-    np.testing.assert_allclose(inner["turning"], 0.05)
+    # The speed squared over the radius, less the share that keeps it finite at rest.
+    np.testing.assert_allclose(inner["normal_acceleration"], 50**2 / 1000 / 1.05, rtol=5e-3)
+    np.testing.assert_allclose(inner["y_acceleration"], -2.5 * np.sin(angle[4:-4]), atol=0.01)
     np.testing.assert_allclose(inner["cos"], -np.sin(angle[4:-4]), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("gap", "steps"), [(-50, 1), (0, 1), (24, 1), (26, 2), (80, 4), (300, 15), (9000, 15)]
+)
+def test_a_pen_up_is_crossed_in_a_straight_line_without_pressure(gap, steps):
+    points = np.tile([0.0, 0, 0, 1, 0, 0, 500], (4, 1))
+    points[:, 0], points[:, 2], points[2, 3] = [0, 1, 61, 62], [0, 70, 70 + gap, 80 + gap], 0
+    joined, is_down = bridged(points)
+    np.testing.assert_allclose(joined[:, 0], [0, *np.linspace(1, 61, steps + 1), 62])
+    assert is_down.tolist() == [True, True, *[False] * (steps - 1), True, True]
+    assert (joined[:, 6] == 500 * is_down).all()
+    in_the_air = max(1, round(gap / 10))
+    np.testing.assert_allclose(np.exp(Description(points).log_times), [2 + in_the_air, 5 + in_the_air])
+
+
+def test_a_file_of_so_many_strokes_that_aligning_it_would_fill_the_memory_is_named(folder):
+    rewrite(folder, lambda _: np.outer(np.arange(300), [1, 1, 1000, 0, 0, 0, 0]), "U2S1.TXT")
+    with pytest.raises(UserError, match=r"U2S1.TXT: with its 300 strokes joined it has 4,486 points"):
+        load_signatures(folder, "verification", 12)
+
+
+def described(count, seed=0):
+    rng = np.random.default_rng(seed)
+    style = rng.normal(size=(5, 8))
+    return [Description(make_signature(style, rng)) for _ in range(count)]
+
+
+def test_distances_step_by_step():
+    one, other = described(2)
+    steps = list(zip(*align(one.aligned, other.aligned)[1], strict=True))
+    costs = [math.dist(one.aligned[:, i], other.aligned[:, j]) for i, j in steps]
+    gaps = [
+        abs(one.compared[:, i] - other.compared[:, j])
+        for (i, j), before in zip(steps, [(-1, -1), *steps], strict=False)
+        if before == (i - 1, j - 1) and one.is_down[i] and other.is_down[j]
+    ]
+    assert 10 < len(gaps) < len(steps)
+    along_path = np.mean(gaps, axis=0) / [1, 1, 1, other.compared[-1].mean()]
+    expected = [sum(costs) / len(other.is_down), np.quantile(costs, 0.25), *along_path]
+    np.testing.assert_allclose(distances(one, other), expected)
+
+
+@pytest.mark.parametrize("count", [3, 5, 7])
+def test_features_take_the_two_nearest_of_every_five_references(count):
+    questioned, *references = described(1 + count)
+
+    def nearest(one, among):
+        return np.sort([distances(one, other) for other in among if other is not one], axis=0)[:2].mean(
+            axis=0
+        )
+
+    fives = list(combinations(references, min(count, 5)))
+    near = np.mean([nearest(questioned, five) for five in fives], axis=0)
+    spread = np.mean([nearest(one, five) for five in fives for one in five], axis=0)
+    times = questioned.log_times - np.mean([one.log_times for one in references], axis=0)
+    np.testing.assert_allclose(
+        Enrolment(references).features([questioned], [np.arange(count)])[0][0],
+        [*(np.log(near + 0.01) - 0.6 * np.log(spread + 0.01)), *times],
+    )
 
 
 def test_turning_the_pen_past_north_is_no_jump(folder):
@@ -168,3 +233,10 @@ def test_every_distance_is_larger_for_real_forgeries(mirror, tmp_path, columns):
     forged = dataset.y[rows] == 0
     assert roc_auc_score(forged, dataset.annotations["dtw"][rows]) > 0.93
     assert min(roc_auc_score(forged, column) for column in dataset.X[rows].T) > 0.65
+
+
+def test_task_2_is_known_as_the_design_data_under_any_name_and_with_four_columns(mirror):
+    signatures = read_signatures(mirror / "svc2004_task2" / "Task2.zip")
+    files = [from_origin(points[:, :4]) for samples in signatures.values() for points in samples.values()]
+    assert design_note(files)["caveat"].startswith("flattered")
+    assert design_note(files[::-1]) == {}

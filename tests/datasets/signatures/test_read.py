@@ -2,12 +2,14 @@ import shutil
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from synthetic_signatures import make_signature, signature_text, write_signatures
 
 from granubench.core.errors import UserError
-from granubench.datasets.signatures import read
-from granubench.datasets.signatures.read import parse_signature, read_signatures
+from granubench.datasets.signatures import points as read
+from granubench.datasets.signatures.points import as_points, parse_signature
+from granubench.datasets.signatures.read import read_signatures
 
 GOOD = ["5", "1 2 10 0", "2 3 20 1", "3 5 30 1", "4 7 40 1", "5 8 50 1"]
 
@@ -26,6 +28,36 @@ def test_points_are_read_as_written(tmp_path, columns):
     np.testing.assert_array_equal(read_signatures(tmp_path)[7][3], points)
 
 
+SAVED = np.array([[1.5, -2, 10, 0], [2, 3, 20, 1], [3, 5.25, 30, 1], [4, 7, 40, 1], [5, 8, 50, 1]])
+FRAME = pd.DataFrame(SAVED, columns=["X-coordinate", "y (mm)", "Time stamp", "Button status"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FRAME.to_csv(index=False).encode(),
+        FRAME.to_csv(index=False, quoting=1, decimal=",").encode(),
+        FRAME.iloc[:, ::-1].to_csv(index=False, sep=";", decimal=",").encode("utf-8-sig"),
+        FRAME.to_csv(index=False, sep="\t", decimal=",").encode("utf-16"),
+        FRAME.to_csv(index=False, header=False, sep=" ", decimal=",").encode(),
+        ("5,,,\r" + FRAME.to_csv(index=False, header=False, lineterminator="\r") + ",,,\r").encode(),
+        ("# Zoë\n" + FRAME.to_csv(index=False).replace(",", ", ").replace("-2", "−2")).encode(),
+    ],
+    ids=["csv", "quoted", "german", "unicode-text", "no-count", "spreadsheet", "typed"],
+)
+def test_a_file_as_people_save_it(tmp_path, content):
+    (tmp_path / "U1S1.TXT").write_bytes(content)
+    np.testing.assert_array_equal(read_signatures(tmp_path)[1][1], SAVED)
+
+
+def test_a_frames_columns_are_matched_by_name_and_an_arrays_by_place():
+    for given in (FRAME.iloc[:, ::-1], pd.DataFrame(SAVED), SAVED.tolist()):
+        np.testing.assert_array_equal(as_points(given, "it"), SAVED)
+    for given, message in ((SAVED.T, "shape"), (SAVED * np.nan, "not a number"), ({}, "neither a file")):
+        with pytest.raises(UserError, match=message):
+            as_points(given, "it")
+
+
 def test_a_zip_reads_like_its_folder_in_numeric_order(folder, tmp_path):
     (folder / "README.txt").write_text("not a signature")
     (folder / "._U1S1.TXT").write_bytes(b"\0\5\26\7")
@@ -37,9 +69,10 @@ def test_a_zip_reads_like_its_folder_in_numeric_order(folder, tmp_path):
 @pytest.mark.parametrize(
     ("line", "text", "message"),
     [
-        (1, "x y time button", "expected the number of points"),
+        (1, "x y pressure time", "expected the number of points, or the columns"),
         (1, "6", "it announces 6 points, but 5 follow"),
         (2, "1,2,10,0", "expected 4 or 7 numbers"),
+        (3, "2,500 3 20 1", "the comma in '2,500' may mark thousands or decimals"),
         (4, "3 5 30", "expected 4 numbers"),
         (4, "3 5 30 1 1 1 1", "expected 4 numbers"),
         (5, "4 seven 40 1", "'seven' is not a number"),

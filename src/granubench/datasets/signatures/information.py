@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from granubench.datasets.signatures.read import COLUMNS, X, Y
+from granubench.datasets.signatures.points import COLUMNS, X, Y
 from granubench.datasets.signatures.time_functions import intervals, standardise, stroke_starts
 
 # The paper gives no exponent for Eq. 12. At 2 it would be Eq. 10 with another width.

@@ -1,5 +1,6 @@
 """Turn a collection of signatures into the rows of one of its two tasks."""
 
+import hashlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -8,14 +9,24 @@ import numpy as np
 
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
-from granubench.datasets.signatures.dissimilarity import Description, dissimilarities
+from granubench.datasets.signatures.dissimilarity import Description, Enrolment
 from granubench.datasets.signatures.information import information_features
 from granubench.datasets.signatures.kinds import GENUINE
-from granubench.datasets.signatures.read import COLUMNS, Signatures, X, Y, read_signatures
-from granubench.datasets.signatures.time_functions import stroke_starts
-from granubench.datasets.signatures.trials import REFERENCES, TRIALS, plan_trials
+from granubench.datasets.signatures.points import COLUMNS, X, Y
+from granubench.datasets.signatures.read import Signatures, read_signatures
+from granubench.datasets.signatures.time_functions import from_origin, sampling_interval, stroke_starts
+from granubench.datasets.signatures.trials import FEWER_REFERENCES, REFERENCES, TRIALS, plan_trials
 
 CLASSES = ["forged", "genuine"]
+# SVC2004 Task 2, by its coordinates, so that a copy under any name or with fewer columns is known too.
+_DESIGNED_ON = "849b432215b5c63abc11c58c89a9a68fa37ebf234e73f76fc63beeec1c85dd83"
+_FLATTERED = {
+    "caveat": "flattered: the features were designed on these writers",
+    "warnings": [
+        "These are the signatures of SVC2004 Task 2, on which the features were designed, so their error "
+        "rates are flattered. Task 1 is the fair test."
+    ],
+}
 
 
 def load_signatures(path: Path, view: Literal["verification", "per_writer"], genuine: int = 20) -> Dataset:
@@ -36,7 +47,7 @@ def load_signatures(path: Path, view: Literal["verification", "per_writer"], gen
         raise UserError(f"{path}: {error}") from None
     card = {**_card(signatures, genuine), **dataset.card, "rows": len(dataset.y)}
     card["features"] = len(dataset.features)
-    return replace(dataset, card=card, recipe={"examples": _examples(signatures)})
+    return replace(dataset, card=card, recipe=dataset.recipe | {"examples": _examples(signatures)})
 
 
 def _require(signatures: Signatures, genuine: int, least_genuine: int, least_forged: int) -> None:
@@ -51,34 +62,45 @@ def _require(signatures: Signatures, genuine: int, least_genuine: int, least_for
 
 
 def _verification(signatures: Signatures, genuine: int) -> Dataset:
+    def described(writer: int, sample: int) -> Description:
+        try:
+            return Description(signatures[writer][sample])
+        except UserError as error:
+            raise UserError(f"U{writer}S{sample}.TXT: {error}") from None
+
+    counts = (REFERENCES, *FEWER_REFERENCES)
     blocks, labels = [], []
     for writer, trials in plan_trials(signatures, genuine).items():
-        enrolment = [Description(signatures[writer][sample]) for sample in trials.enrolment]
-        questioned = [Description(signatures[author][sample]) for author, sample, _ in trials.questioned]
-        blocks.append(dissimilarities(enrolment, trials.references, questioned))
+        enrolment = Enrolment([described(writer, sample) for sample in trials.enrolment])
+        questioned = [described(author, sample) for author, sample, _ in trials.questioned]
+        choices = [chosen for count in counts for chosen in trials.with_only(count)]
+        features = enrolment.features(questioned, choices)
+        blocks.append(np.reshape(features, (len(counts), TRIALS * len(questioned), -1)))
         labels += [(writer, trial, *entry) for trial in range(TRIALS) for entry in trials.questioned]
-    columns = {name: np.concatenate([block[name].ravel() for block in blocks]) for name in blocks[0]}
+    rows, *with_fewer = np.concatenate(blocks, axis=1)
+    names = enrolment.references[0].feature_names
     writers, trial, author, _, kind = np.array(labels).T
+    files = [from_origin(points) for samples in signatures.values() for points in samples.values()]
+    intervals = [sampling_interval(points) for points in files]
+    card = {"task": "verification by writers unseen in training", "trials": TRIALS, "references": REFERENCES}
     return Dataset(
         task="classification",
-        X=np.column_stack(list(columns.values())),
+        X=rows,
         y=(kind == GENUINE).astype(np.int64),
-        features=list(columns),
+        features=names,
         target="authenticity",
         classes=CLASSES,
-        annotations={
-            "writer": writers,
-            "author": author,
-            "trial": trial,
-            "kind": kind,
-            "dtw": columns["dtw"],
-        },
-        card={
-            "task": "verification by writers unseen in training",
-            "trials": TRIALS,
-            "references": REFERENCES,
-        },
+        annotations={"writer": writers, "author": author, "trial": trial, "kind": kind}
+        | {"dtw": rows[:, names.index("dtw")], "with_fewer_references": np.stack(with_fewer, axis=1)},
+        card=card | design_note(files),
+        recipe={"columns": files[0].shape[1], "intervals": [min(intervals), max(intervals)]},
     )
+
+
+def design_note(files: list[np.ndarray]) -> dict[str, Any]:
+    """What the card must say if these signatures, each from its origin, are those of the features' design."""
+    digest = hashlib.sha256(np.vstack(files)[:, [X, Y]].astype("<f8").tobytes()).hexdigest()
+    return _FLATTERED if digest == _DESIGNED_ON else {}
 
 
 def _per_writer(signatures: Signatures, genuine: int) -> Dataset:

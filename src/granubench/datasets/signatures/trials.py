@@ -10,6 +10,8 @@ from granubench.datasets.signatures.read import Signatures
 
 TRIALS = 10
 REFERENCES = 5
+# A saved verifier also takes fewer, and has a threshold for each number.
+FEWER_REFERENCES = (3, 4)
 RANDOM_FORGERIES = 20
 # One to test and one to train on.
 MIN_WRITERS = 2
@@ -30,6 +32,10 @@ class Trials:
     enrolment: list[int]
     references: np.ndarray
     questioned: list[tuple[int, int, int]]
+
+    def with_only(self, count: int) -> list[np.ndarray]:
+        """Each trial's references, cut down. Those left out change from trial to trial."""
+        return [np.roll(rows, trial)[:count] for trial, rows in enumerate(self.references)]
 
 
 def plan_trials(signatures: Signatures, genuine: int) -> dict[int, Trials]:
