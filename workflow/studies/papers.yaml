@@ -99,6 +99,7 @@ experiments:
   furnace_as_published:
     description: Table 4 of Park et al. Nodes are selected on the test half, as in its Step 7.
     datasets: [gas_furnace]
+    follow_level: false
     protocol: select_on_test
     seeds: 10
     methods:
@@ -110,6 +111,7 @@ experiments:
   furnace_leak_free:
     description: The same settings, with nodes selected on the last quarter of the training half.
     datasets: [gas_furnace]
+    follow_level: false
     protocol: holdout
     seeds: 10
     control: linear
@@ -117,6 +119,7 @@ experiments:
   furnace_defaults:
     description: Our defaults, which guard against wild extrapolation.
     datasets: [gas_furnace]
+    follow_level: false
     protocol: holdout
     seeds: 10
     control: linear
@@ -127,6 +130,7 @@ experiments:
   granulation_as_published:
     description: Figs. 4 and 5 of Park et al., apexes by HCM against min-max, with Type T and triangles.
     datasets: [gas_furnace]
+    follow_level: false
     protocol: select_on_test
     seeds: 10
     methods: &granulation_paper
@@ -135,12 +139,14 @@ experiments:
   granulation_leak_free:
     description: The same settings, with nodes selected on the last quarter of the training half.
     datasets: [gas_furnace]
+    follow_level: false
     protocol: holdout
     seeds: 10
     methods: *granulation_paper
   granulation_defaults:
     description: Our defaults, with and without granulation.
     datasets: [gas_furnace]
+    follow_level: false
     protocol: holdout
     seeds: 10
     methods:

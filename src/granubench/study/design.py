@@ -75,6 +75,7 @@ def _resolve(
     else:
         methods = line_up(experiment, task, list(shapes.values()), METRICS[metric], where)
         control = task.line_up_control
+    methods = {name: method.replace(follow_level=experiment.follow_level) for name, method in methods.items()}
     used = {key: datasets[key] for key in keys.values()}
     require_named_classes(methods.values(), used, Layout(study.name), where)
     if isinstance(METRICS[metric], FinalObjective):
