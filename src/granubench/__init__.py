@@ -9,6 +9,8 @@ _EXPORTS = {
     "RBFNRegressor": "models.granular.estimators",
     "HENClassifier": "models.granular.estimators",
     "HENRegressor": "models.granular.estimators",
+    "ReadableClassifier": "models.readable.estimators",
+    "ReadableRegressor": "models.readable.estimators",
     "SOFPNNClassifier": "models.sofpnn.estimators",
     "SOFPNNRegressor": "models.sofpnn.estimators",
     "TSKClassifier": "models.tsk.estimators",
