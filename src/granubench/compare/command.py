@@ -107,6 +107,6 @@ def _print(analyses: list[Analysis], notes: list[str], out: Path) -> None:
         found = verdicts(analysis)
         console.print(one_line(analysis.experiment.name), style="bold")
         fits_a_screen = len(found.by_dataset) <= MOST_DATASETS
-        for sentence in (*found.general, *found.by_dataset * fits_a_screen, *found.cautions):
+        for sentence in (*found.headline, *found.general, *found.by_dataset * fits_a_screen, *found.cautions):
             console.print(one_line(f"- {sentence}"))
     console.print(f"Report: {out / 'report.html'}", soft_wrap=True)

@@ -126,7 +126,8 @@ def _with_places(found: Verdicts, analysis: Analysis) -> Verdicts:
 def _verdicts_markdown(sections: list[Section]) -> str:
     blocks = []
     for section in sections:
-        sentences = "".join(f"- {markdown(text)}\n" for group in section.verdicts for text in group)
+        *others, headline = section.verdicts
+        sentences = "".join(f"- {markdown(text)}\n" for group in (headline, *others) for text in group)
         blocks.append(f"### {markdown(section.experiment.name)}\n\n{sentences}")
     return "\n".join(blocks)
 

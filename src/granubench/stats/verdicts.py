@@ -17,6 +17,7 @@ class Verdicts(NamedTuple):
     general: list[str]
     by_dataset: list[str]
     cautions: list[str]
+    headline: tuple[str, ...] = ()
 
 
 def verdicts(analysis: Analysis) -> Verdicts:
@@ -39,7 +40,9 @@ def verdicts(analysis: Analysis) -> Verdicts:
     for path in experiment.task.dataset_findings if experiment.task else ():
         for name, sentence in pkgutil.resolve_name(path)(analysis).items():
             said.get(name, []).extend([sentence] * bool(sentence))
-    return Verdicts(general, [" ".join(said[name]) for name in sampled], cautions)
+    openers = map(pkgutil.resolve_name, experiment.task.headline if experiment.task else ())
+    headline = tuple(sentence for opener in openers for sentence in opener(analysis))
+    return Verdicts(general, [" ".join(said[name]) for name in sampled], cautions, headline)
 
 
 def _across(analysis: Analysis) -> list[str]:
@@ -135,7 +138,7 @@ def _factors(analysis: Analysis) -> list[str]:
 def _on_dataset(analysis: Analysis, dataset: str) -> str:
     experiment, measure = analysis.experiment, analysis.experiment.measure
     best = analysis.best(dataset) or experiment.methods
-    where = f"On {dataset}" + (f" ({experiment.caveat})" if experiment.caveat else "")
+    where = f"On {dataset}" + (f" ({caveat})" if (caveat := experiment.caveat_on(dataset)) else "")
     score = measure.text(analysis.means.at[dataset, best[0]])
     if not analysis.tested:
         return f"{where}, {best[0]} has a mean {measure.label} of {score}."

@@ -50,10 +50,13 @@ class Task:
         entry that would be refused on the experiment's datasets or metric is left out.
     figures, tables : `module.function`s that add its own to the report.
     findings : `module.function`s that give its own sentences for the verdicts, from an `Analysis`.
+    headline : the same for the sentences that open the verdicts.
     dataset_findings : `module.function`s that give, from an `Analysis`, what follows each dataset's verdict,
         by dataset. The key "" is for a sentence on them all.
     method_text, works : its sentences for the methods paragraph, from an `Experiment`, and each citation in
         them with its reference.
+    deployment : the module that makes its saved model, if that is no model for tables. It has `fit`,
+        `summary`, `content_of` and `from_content`.
     """
 
     name: str
@@ -67,10 +70,12 @@ class Task:
     line_up_control: str | None = None
     figures: tuple[str, ...] = ()
     tables: tuple[str, ...] = ()
+    headline: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     dataset_findings: tuple[str, ...] = ()
     method_text: tuple[str, ...] = ()
     works: Mapping[str, str] = field(default_factory=dict)
+    deployment: str | None = None
 
     @property
     def fitter(self) -> Any:
