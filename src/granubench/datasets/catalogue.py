@@ -59,6 +59,11 @@ class Entry(Section):
     def is_series(self) -> bool:
         return not self.is_signatures and self.spec.is_series
 
+    @property
+    def season(self) -> int:
+        """Its steps. An entry that has one states it as a number."""
+        return self.table.get("season", 1)
+
 
 @cache
 def catalogue() -> dict[str, Entry]:
