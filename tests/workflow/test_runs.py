@@ -158,6 +158,6 @@ def test_a_dry_run_of_a_thousand_files_writes_nothing(tmp_path):
 
 
 def test_bundled_studies_are_targets(tmp_path):
-    for name, options in (("default", []), ("papers", ["papers"]), ("suite", ["suite"])):
+    for name, options in (("default", []), *((name, [name]) for name in ("papers", "suite", "wide"))):
         listed = call(tmp_path, *SNAKEMAKE, "--cores", "16", *options, "--summary")
         assert set(re.findall(r"results/(\w+)/.work/staged/scores.csv", listed)) == {name}

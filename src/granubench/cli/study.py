@@ -12,6 +12,7 @@ from granubench.core.errors import UserError, unknown
 if TYPE_CHECKING:
     from granubench.study.records import Design
 
+_MOST_CAUSES = 3
 Study = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or `papers`, `suite` or `wide`.")]
 _STARTERS = {
     path.parent.name: path.parent for path in sorted(Path(__file__).parents[1].glob("starter/*/study.yaml"))
@@ -117,8 +118,9 @@ def fetch(
         except UserError as error:
             failures.append(str(error))
     print(f"{len(names) - len(failures)} of the study's {len(names)} downloads are in {to}.")
-    if failures:
-        raise UserError("\n\n".join(failures))
+    if causes := list(dict.fromkeys(failures)):
+        more = [f"And {len(causes) - _MOST_CAUSES} more like these."] * (len(causes) > _MOST_CAUSES)
+        raise UserError("\n\n".join([*causes[:_MOST_CAUSES], *more]))
 
 
 def figures(

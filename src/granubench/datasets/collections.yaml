@@ -21,7 +21,7 @@ uci90:
       estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
       text: scikit-learn's linear discriminant analysis
     caveats:
-      - The authors tuned each classifier on rows that were later tested, which flatters their figures.
+      - The authors tuned their classifiers on rows that were later tested, which flatters their figures.
       - They standardised each file over all its rows, and coded categories as numbers. Copies of a row may lie on both sides of a split.
       - The four splits are independent 75/25 draws, so their test sets overlap, and together cover about 68% of the rows.
   members:

@@ -2,6 +2,7 @@
 
 import pkgutil
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,16 @@ from granubench.datasets.download import fetch_scores
 
 def quoted_scores(collection: str, data_dir: Path) -> pd.DataFrame:
     """Percentages, with a row for each member and a column for each classifier. A missing one is NaN."""
+    return _read(collection, fetch_scores(collection, data_dir)).copy()
+
+
+@cache
+def _read(collection: str, pinned: Path) -> pd.DataFrame:
     about = collections()[collection]
-    table = pd.read_csv(fetch_scores(collection, data_dir), sep=r"\s+", index_col=0, na_values="--")
+    table = pd.read_csv(pinned, sep=r"\s+", index_col=0, na_values="--")
     members = table.loc[list(about.members)].iloc[:, : about.scores.classifiers].astype(float)
-    return members.rename(index=lambda member: dataset_name(collection, member))
+    names = [dataset_name(collection, member) for member in about.members]
+    return pd.DataFrame(members.to_numpy(), names, members.columns)
 
 
 def quoted_for(collection: str, name: str, dataset: Dataset, data_dir: Path) -> dict[str, Any]:

@@ -64,13 +64,21 @@ class _Kernels:
 def preview(plan: Plan, console: Console) -> bool:
     """Print the preview, and say whether it found nothing wrong."""
     datasets: dict[str, Dataset] = {}
+    members = [key for key, source in plan.datasets.items() if sources.collection_of(source)]
     for key, source in plan.datasets.items():
-        console.print(f"\nDataset {source.name}", style="bold")
+        heading = f"\nDataset {source.name}"
         try:
             datasets[key] = sources.load(source)
-            console.print(_card(datasets[key]))
         except UserError as error:
+            console.print(heading, style="bold")
             console.print(f"  cannot be used: {error}")
+            continue
+        if key not in members:
+            console.print(heading, style="bold")
+            console.print(_card(datasets[key]))
+    if read := {plan.datasets[key].name: datasets[key] for key in members if key in datasets}:
+        console.print("\nDatasets of a collection", style="bold")
+        console.print(_counts(read))
     problems = len(plan.datasets) - len(datasets)
     seconds: dict[str, float] = {}
     kernels = _Kernels()
@@ -89,6 +97,16 @@ def preview(plan: Plan, console: Console) -> bool:
         )
     console.print(f"Memory: up to {memory / 1024:.1f} GB for each core.")
     return not problems
+
+
+def _counts(datasets: dict[str, Dataset]) -> Table:
+    """A line each, as they are many and their reading is settled."""
+    keys = ("rows", "features", "classes", "repeated_rows")
+    table = Table("name", *(Column(key.replace("_", " "), justify="right") for key in keys), box=None)
+    for name, dataset in datasets.items():
+        counts = dataset.card | {"classes": len(dataset.classes)}
+        table.add_row(name, *(f"{counts[key]:,}" for key in keys))
+    return table
 
 
 def _card(dataset: Dataset) -> Table:
@@ -170,6 +188,9 @@ def _preview_experiment(
     has_runs = experiment.protocol.about.sampling == Runs.about.sampling and not experiment.check_of
     if has_runs and (warning := too_few_runs(experiment.seeds, *design[1:], experiment.alpha)):
         console.print(f"  {warning}")
+    used = [plan.datasets[key] for key in experiment.datasets.values()]
+    for collection in {sources.collection_of(source) for source in used if not source.as_published} - {None}:
+        console.print(f"  Places among the published classifiers of {collection} take `protocol: given`.")
     for problem in problems:
         console.print(f"  Problem: {problem}", style="red")
     return len(problems)

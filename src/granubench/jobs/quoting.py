@@ -2,19 +2,17 @@
 
 from typing import Any
 
-from granubench.datasets.catalogue import entries
 from granubench.datasets.collection import collections
 from granubench.study.records import Source
+from granubench.study.sources import collection_of
 
 
 def collection_records(available: list[tuple[Source, dict[str, Any]]]) -> dict[str, Any]:
     """From each dataset's source and facts. A member that was split in another way has no quoted scores."""
     records: dict[str, Any] = {}
     for source, facts in available:
-        entry = None if source.spec or source.function else entries()[source.name]
-        if not (entry and entry.member_of):
+        if (name := collection_of(source)) is None:
             continue
-        name = entry.member_of[0]
         record = records.setdefault(name, {"datasets": {}})
         if quoted := facts.get("quoted"):
             collection = collections()[name]

@@ -70,8 +70,9 @@ def place_among(quoted: pd.DataFrame, own: pd.Series, decimals: int) -> Place:
     A published gap takes the mean of its dataset, as in Fernández-Delgado et al. (2014). A gap of the
     method's own ranks last, so that failing never helps it.
     """
-    scores = quoted.mask(quoted.isna(), quoted.mean(axis="columns").round(9), axis="index")
-    scores[OURS] = as_printed(own, decimals)
+    filled = np.where(quoted.isna(), quoted.mean(axis="columns").round(9).to_numpy()[:, None], quoted)
+    ours = as_printed(own.reindex(quoted.index), decimals)
+    scores = pd.DataFrame(np.column_stack([filled, ours]), quoted.index, [*quoted.columns, OURS])
     ranks = scores.rank(axis="columns", ascending=False, na_option="bottom")
     mean_ranks = ranks.mean()
     places, rivals = places_by(mean_ranks), mean_ranks.drop(OURS)

@@ -100,7 +100,7 @@ class Standings:
     def how(self) -> str:
         return (
             f"Each method is ranked alone with {self.rivals}, by {self.measure.label} rounded as theirs is. "
-            "Ties share their ranks, and each dataset counts once."
+            "Ties share their ranks, and every dataset has the same weight."
         )
 
     def findings(self) -> list[str]:

@@ -33,7 +33,7 @@ def is_signatures(name: str, spec: TableSpec | SignatureSpec | None) -> bool:
 
 
 def is_as_published(name: str, spec: TableSpec | SignatureSpec | None, protocol: Protocol) -> bool:
-    return spec is None and bool(entries()[name].member_of) and isinstance(protocol, Given)
+    return spec is None and bool(entries()[name].member_of) and protocol.kind == Given.name
 
 
 def describe(
@@ -137,13 +137,18 @@ def _load_signatures(source: Source) -> Dataset:
     return replace(dataset, card=origin | dataset.card)
 
 
+def collection_of(source: Source) -> str | None:
+    member_of = None if source.spec or source.function else entries()[source.name].member_of
+    return member_of[0] if member_of else None
+
+
 def quoted(dataset: Dataset, source: Source) -> dict[str, Any]:
     """To add to its `facts`: the published scores, if it is run on the partitions that they were made on."""
-    if not (source.as_published and (member_of := entries()[source.name].member_of)):
+    if not (source.as_published and (collection := collection_of(source))):
         return {}
     from granubench.datasets.quoted import quoted_for
 
-    return {"quoted": quoted_for(member_of[0], source.name, dataset, DATA)}
+    return {"quoted": quoted_for(collection, source.name, dataset, DATA)}
 
 
 def facts(dataset: Dataset, source: Source) -> dict[str, Any]:

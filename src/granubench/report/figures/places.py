@@ -22,7 +22,10 @@ def places(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         shown = {method: found for method, found in standings.places.items() if method in view.methods}
         labels = [view.label(method) for method in shown]
         # In the figure itself, which is pasted without its caption.
-        note = fill(f"Quoted scores were not rerun. {standings.caveats[0]} {standings.agreement}", 145)
+        note = "\n".join(
+            fill(line, 160)
+            for line in (f"The quoted scores were not rerun. {standings.caveats[0]}", standings.agreement)
+        )
         figure = new_figure(TWO_COLUMNS, len(shown) * (text_size(labels)[1] + 0.15) + 1.15)
         axes = figure.subplots()
         for row, (method, found) in enumerate(shown.items()):
@@ -43,6 +46,6 @@ def places(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         }
         handles = [Line2D([], [], **look) for look in key.values()]
         axes.legend(handles, key, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, handletextpad=0.1)
-        figure.supxlabel(note, x=0.01, ha="left", fontsize=6.5, color="0.3")
+        figure.supxlabel(note, x=0.01, ha="left", fontsize=6, color="0.3")
         caption = " ".join([standings.how, "A place is no test.", standings.agreement, *standings.caveats])
         yield Drawn(f"places_{standings.name}", figure, caption)

@@ -1,0 +1,179 @@
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from commands import TO_SCORES, collected, run, write_study
+from report.made_up import HOSTILE, Study
+
+from granubench.core.errors import UserError
+from granubench.datasets.collection import Selection
+from granubench.datasets.quoted import quoted_scores
+from granubench.report.build import build_report, files_of
+from granubench.report.figures import images
+from granubench.report.tables.places import places
+from granubench.report.view import View
+from granubench.stats.places import OURS, place, place_among
+
+QUOTED = pd.DataFrame(
+    {"p": [90.0, 81.2, 50.0], "q": [80.0, 70.0, np.nan], "r": [70.0, 60.0, 70.0]}, list("abc")
+)
+
+
+@pytest.fixture
+def data(mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRANUBENCH_MIRROR", str(mirror))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def only_places(monkeypatch):
+    """The other figures take most of a report's time."""
+    monkeypatch.setattr(images, "_kinds_of", lambda view: images.KINDS[:1])
+
+
+def test_a_place_by_hand():
+    # 79.96 prints as q's 80.0, and 81.25 as p's 81.2. The gap of q is 60, the mean of its dataset.
+    found = place_among(QUOTED, pd.Series({"a": 0.7996, "b": 13 / 16, "c": 0.61}), 1)
+    assert found.ranks.to_numpy().tolist() == [[1, 2.5, 4, 2.5], [1.5, 3, 4, 1.5], [4, 3, 1, 2]]
+    assert (found.place, found.of, found.mean_rank, found.shared_with) == (1, 4, 2, 0)
+    assert (found.best_quoted, found.best_quoted_rank, found.tally) == ("p", 6.5 / 3, (1, 1, 1))
+
+
+def test_a_failure_ranks_below_any_score():
+    found = place_among(QUOTED, pd.Series({"a": np.nan, "b": 1.0, "c": np.nan}), 1)
+    assert found.ranks[OURS].tolist() == [4, 1, 4]
+
+
+def test_places_agree_with_counting_and_never_fall_as_scores_rise():
+    random = np.random.default_rng(0)
+    for _ in range(30):
+        tenths, own = random.integers(800, 808, (6, 9)), random.integers(800, 808, 6)
+        every = np.c_[tenths, own]
+        totals = ((every[:, None] > every[..., None]) + (every[:, None] == every[..., None]) / 2).sum((0, 2))
+        rates = pd.Series(own / 1000 + random.uniform(-0.00049, 0.00049, 6))
+        found = place_among(pd.DataFrame(tenths / 10).add_prefix("c"), rates, 1)
+        assert (found.place, found.shared_with) == (
+            1 + sum(totals < totals[-1]),
+            sum(totals == totals[-1]) - 1,
+        )
+        assert found.mean_rank == pytest.approx(totals[-1] / 6 + 0.5)
+        assert place_among(found.scores.drop(columns=OURS), rates + 0.001, 1).place <= found.place
+
+
+def test_a_published_classifier_ties_with_itself(data):
+    small = Selection(collection="uci90", max_rows=1100).names
+    quoted = quoted_scores("uci90", data).loc[small]
+    last = place(dict.fromkeys(small, np.nan), data_dir=data)
+    assert (len(small), last.place, last.of, last.mean_rank) == (68, 180, 180, 180)
+    assert (last.best_quoted, round(last.best_quoted_rank, 1)) == ("svmPoly_caret", 31.4)
+    twin = place((quoted["svm_C"] / 100).to_dict(), data_dir=data)
+    assert twin.shared_with == 1 and twin.ranks[OURS].equals(twin.ranks["svm_C"])
+
+
+@pytest.mark.parametrize(
+    ("accuracies", "message"),
+    [
+        ({}, "at least one"),
+        ({"uci90_iris": 97.3}, "from 0 to 1"),
+        ({"iris": 0.9}, "did you mean 'uci90_iris'"),
+    ],
+)
+def test_wrong_accuracies_are_refused(data, accuracies, message):
+    with pytest.raises(UserError, match=message):
+        place(accuracies, data_dir=data)
+
+
+def made_up(folder, values, **settings):
+    """On a collection of five members, of which a, b and c are run. Of those, a and b have one source."""
+    study = Study(folder)
+    design = study.given("e", values, protocol="given", **settings)
+    checks = {"a": 0.9, "b": 0.803, "c": 0.7}
+    design["collections"] = {
+        "toy": {
+            **{
+                "authors": "Toy (2000)",
+                "citation": "Toy (2000). A work.",
+                "metric": "accuracy",
+                "decimals": 1,
+            },
+            **{"members": 5, "classifiers": list(QUOTED), "caveats": ["They peeked."]},
+            "check": {"classifier": "p", "text": "our p"},
+            "datasets": {
+                name: {
+                    "scores": json.loads(row.to_json(orient="values")),
+                    "check": checks[name],
+                    "test_rows": 10,
+                }
+                for name, row in QUOTED.iterrows()
+            },
+        }
+    }
+    for name in "ab":
+        design["datasets"][name]["origin"] = "one"
+    return study
+
+
+def test_each_method_is_placed_alone_and_the_caveats_are_counted(tmp_path):
+    values = {name: {"good": 0.95, "better": 0.99, HOSTILE: 1.0 * (name == "c")} for name in "abc"}
+    analysis = made_up(tmp_path, values).analyses()["e"]
+    table, leaders, _ = places(View(analysis))
+    assert table.data[["method", "place", "of", "place_by_source"]].to_numpy().tolist() == [
+        ["good", 1, 4, 1],
+        ["better", 1, 4, 1],
+        [HOSTILE, 4, 4, 1],
+    ]
+    assert [row[1] for row in leaders.rows] == ["measured here", "quoted", "quoted", "quoted"]
+    for phrase in (
+        "3 of the 5 datasets of toy",
+        "equals the quoted p to the last digit on 1 of 3 datasets, and is within a point on 2.",
+        "They peeked.",
+        "gives 1 of the 8 quoted scores",
+        "Each missing quoted score (1 here)",
+    ):
+        assert phrase in table.caption
+
+
+def test_places_are_by_accuracy_whatever_the_metric(tmp_path):
+    study = made_up(tmp_path, {name: {"m": 0.1} for name in "abc"}, metric="mcc")
+    for name in "abc":
+        study.score("e", name, "m", 0, 0, {"accuracy": 1.0})
+    (standings,) = study.analyses()["e"].standings
+    assert standings.places["m"].place == 1
+    assert "The places are by accuracy, as only that was published." in standings.cautions()[1]
+
+
+def test_a_lone_method_gains_nothing_from_failing(tmp_path, only_places):
+    study = made_up(tmp_path, {name: {HOSTILE: [1.0, 1.0]} for name in "abc"})
+    study.scores = [row for row in study.scores if row[1] == "a" or (row[1], row[8]) == ("b", 0)]
+    for name, fold in (("b", 1), ("c", 0), ("c", 1)):
+        study.score("e", name, HOSTILE, 0, fold, {"failed": 1, "trivial_accuracy": 0.5})
+    build_report(study.write())
+    assert pd.read_csv(tmp_path / "tables/e-ranks_toy.csv")["rank"].tolist() == [1, 2, 4]
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "ranks last where it has no score: a_b &amp; 50% &lt;b&gt;#1&lt;/b&gt; on c." in page
+    assert "Toy (2000). A work." in page and HOSTILE not in page
+
+
+def test_a_users_method_is_placed_and_drawn_with_no_data(data, tmp_path, only_places):
+    (tmp_path / "mine.py").write_text(
+        "from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as Mine\n"
+    )
+    names = ["uci90_wine", "uci90_seeds", "uci90_trains"]
+    methods = [{"estimator": "mine.Mine", "name": "mine"}]
+    path = write_study(tmp_path, methods, names, protocol="given")
+    study = json.loads(path.read_text())
+    study["experiments"]["cv"] = study["experiments"]["e"] | {"protocol": "cv", "datasets": names[0]}
+    path.write_text(json.dumps(study))
+    run(tmp_path, *TO_SCORES)
+    expected = place(dict(zip(names, [0.994, 0.947, 0.875], strict=True)), data_dir=data)
+    shutil.rmtree(data)
+    files = files_of(collected(tmp_path))
+    output = files["tables/verdicts.md"].decode().replace("\\", "")
+    assert f"of 180 by mean rank of accuracy ({expected.mean_rank:.1f}) on 3 of the 90 datasets" in output
+    assert "lda_R to the last digit on 2 of 3 datasets" in output
+    assert "That takes the splits that were published with them: `protocol: given`, not cv." in output
+    placed = {name.partition(".")[0] for name in files if "places" in name}
+    assert placed == {"tables/e-places_uci90", "figures/e-places_uci90"} and not data.exists()
+    assert b"quoted from Fern" in files["figures/e-places_uci90.svg"]
