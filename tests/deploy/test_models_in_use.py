@@ -34,6 +34,7 @@ OURS = [
 @pytest.fixture(autouse=True)
 def plants(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("granubench.deploy.folds.FOLDS", 2)  # for speed
     frame = load_iris(as_frame=True).frame.set_axis(["a", "b", "c", "d", "species"], axis=1)
     frame["species"] = np.array(["setosa", HOSTILE, "virginica"])[frame.species]
     frame[HOSTILE] = np.array(["clay", "sand", "loam"])[np.random.default_rng(0).integers(3, size=150)]
@@ -53,14 +54,14 @@ def model(tmp_path):
 
 
 def test_every_model_predicts_the_same_in_a_new_process(tmp_path, plants):
-    baselines = {"model": ["svm", "knn", "linear"]}
+    baselines = {"model": ["linear", "svm", "knn"]}
     models = [*fitted(tmp_path, [*OURS, baselines]), *fitted(tmp_path, [*OURS, baselines], target="d")]
     for index, model in enumerate(models):
         save(model, tmp_path / f"{index}.model")
     script = f"""
 import granubench, pickle
 for index in range({len(models)}):
-    is_ours = index % {len(models) // 2} < {len(models) // 2 - 3}
+    is_ours = index % {len(models) // 2} < {len(models) // 2 - 2}
     model = granubench.load(f"{{index}}.model", trust=not is_ours)
     model.annotate("plants.csv").iloc[:, 6:].to_pickle(f"{{index}}.pkl")
 """
@@ -72,7 +73,7 @@ for index in range({len(models)}):
 
 
 def test_a_pickle_opens_only_on_trust(tmp_path):
-    save(fitted(tmp_path, [{"model": "linear"}])[0], tmp_path / "m.model")
+    save(fitted(tmp_path, [{"model": "knn"}])[0], tmp_path / "m.model")
     with pytest.raises(UserError, match="--trust"):
         load("m.model")
 
@@ -90,7 +91,7 @@ def test_damaged_and_foreign_files(tmp_path, model):
     )
     with pytest.raises(UserError, match="damaged"):
         load("bad.model")
-    write_archive(tmp_path / "bad.model", header | {"format_version": 2}, arrays)
+    write_archive(tmp_path / "bad.model", header | {"format_version": 3}, arrays)
     with pytest.raises(UserError, match="Upgrade"):
         load("bad.model")
 
@@ -102,7 +103,7 @@ def test_columns_match_by_name_and_text_stays_text(tmp_path, model, plants):
     )
     counts = write_predictions(model, tmp_path / "new.csv", tmp_path / "out.csv")
     out = pd.read_csv("out.csv", dtype=str, keep_default_na=False)
-    assert counts == {"rows": 3, "outside": 2, "unpredicted": 0}
+    assert counts == {"rows": 3, "outside": 2, "raised": 0, "unpredicted": 0}
     assert out.id.tolist() == ["007", "008", "009"] and out.a[1] == "-5.1"
     assert out.remark.tolist() == ["'=1+1", "'@x", "-3"] and f"'{HOSTILE}" in out
     assert out.predicted_species[0] == "setosa"

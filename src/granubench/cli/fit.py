@@ -19,18 +19,30 @@ def fit(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="[default: in the results' models/]")
     ] = None,
+    sensitivity: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Choose a threshold that finds this share of the positive class."),
+    ] = None,
+    threshold: Annotated[
+        str | None,
+        typer.Option(
+            metavar="METRIC|P",
+            help="The threshold that is best by a metric, such as mcc; or a probability, such as 0.2.",
+        ),
+    ] = None,
 ) -> None:
     """Refit a method on all rows, and save it with a page that shows what it learned."""
     from granubench.core.files import write_text
     from granubench.deploy import model_file, refit
     from granubench.deploy.page import model_page
+    from granubench.deploy.thresholds import Goal
     from granubench.study.study_file import locate
     from granubench.upkeep.owner import require_owner
 
     design = design_of(study)
     if out is None:
         require_owner(design.layout, locate(study))
-    model = refit.refit(design, dataset, method, experiment)
+    model = refit.refit(design, dataset, method, experiment, Goal.of(threshold, sensitivity))
     is_named, out = out is not None, out or refit.default_path(model)
     page = out.with_name(f"{out.name.removesuffix('.model')}.html")
     taken = [path for path in (out, page) if path.exists()]
@@ -45,6 +57,9 @@ def fit(
     )
     if score and "uncorrected" in score:
         print(f"That allows for the luck of being the best method. Its own mean was {score['uncorrected']}.")
+    if method is None and model.about["is_trivial"]:
+        print("No method did better in the study than this one, which gives every row the same answer.")
+    print(*model.about["summary"], sep="\n")
     print(f"Model: {out}\nPage:  {page}")
     if model_file.needs_pickle(model.predictor.estimator):
         print("This estimator is not ours, so it is stored as a pickle: predict needs --trust.")

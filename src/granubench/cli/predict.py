@@ -13,17 +13,26 @@ def predict(
     table: Annotated[Path, typer.Argument(help="New rows, with the training file's column names.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    level: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="How many rows the intervals should hold. [default: 0.9]"),
+    ] = None,
     trust: Annotated[
         bool, typer.Option("--trust", help="Open a pickled estimator, which runs code.")
     ] = False,
 ) -> None:
-    """Write a table's rows with predictions added."""
+    """Write a table's rows with predictions added, and intervals or probabilities."""
     from granubench.deploy.model_file import load
     from granubench.deploy.predictions import write_predictions
 
     if out.exists() and (out.samefile(table) or out.samefile(model)):
         raise UserError(f"{out} is an input. Give --out another name.")
-    counts = write_predictions(load(model, trust), table, out, sheet)
+    loaded = load(model, trust)
+    counts = write_predictions(loaded, table, out, sheet, level)
     print(f"Wrote {counts['rows']:,} rows to {out}; {counts['outside']:,} are outside the training range.")
+    if counts["raised"]:
+        print(f"{counts['raised']:,} negative predictions were raised to 0; each has a note.")
+    if level is None and not loaded.classes and (reason := loaded.why_no_interval()):
+        print(reason)
     if counts["unpredicted"]:
         print(f"{counts['unpredicted']:,} have no prediction, because the rows before them are missing.")

@@ -3,19 +3,27 @@
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
 from granubench.datasets.recipe import NewRows, features_from
+from granubench.deploy.conformal import count_needed, highest_level
+from granubench.deploy.decisions import Decider, Scored
+from granubench.deploy.folds import Fold
+from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
+from granubench.deploy.thresholds import share
 from granubench.training.predictor import Predictor
 
 BLOCK_ROWS = 20_000
 Rows: TypeAlias = pd.DataFrame | str | Path
+Columns: TypeAlias = dict[str, np.ndarray]
+_NEVER_NEGATIVE = "was never negative in training"
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Model:
     """What `granubench.load` returns. Rows are a DataFrame, or a file that is read as any dataset is.
 
     `about` says which study, dataset and method made it. `low` and `high` are each feature's training range.
+    A model of format 1 has no `intervals` or `decider`. `dataset` and `folds` are never saved.
     """
 
     predictor: Predictor
@@ -33,20 +42,68 @@ class Model:
     low: np.ndarray
     high: np.ndarray
     about: dict[str, Any]
+    intervals: Intervals | None = None
+    never_negative: bool = False
+    decider: Decider | None = None
+    dataset: Dataset | None = field(default=None, repr=False)
+    folds: list[Fold] = field(default_factory=list, repr=False)
 
     def predict(self, rows: Rows) -> np.ndarray:
         """A prediction for each row, in their order. A series' row that lacks its history gets NaN."""
-        return np.concatenate([part.iloc[:, 0].to_numpy() for _, part in self.blocks(self.read(rows))])
+        added = self._all_added(rows)
+        if raised := self.count_raised(added):
+            warnings.warn(
+                f"{raised:,} negative predictions were raised to 0, as {self.target} {_NEVER_NEGATIVE}.",
+                stacklevel=2,
+            )
+        return added.iloc[:, 0].to_numpy().copy()
 
     def predict_proba(self, rows: Rows) -> np.ndarray:
         """Shape (rows, classes), in the order of `classes`."""
         if not self._has_probabilities:
             raise UserError(f"{self.about['method']} gives no class probabilities")
-        return np.vstack([part.iloc[:, 1:-2].to_numpy() for _, part in self.blocks(self.read(rows))])
+        return self._all_added(rows).iloc[:, 1:-2].to_numpy().copy()
 
-    def annotate(self, rows: Rows) -> pd.DataFrame:
-        """The rows with the columns that `granubench predict` adds."""
-        return pd.concat([pd.concat(pair, axis=1) for pair in self.blocks(self.read(rows))])
+    def predict_interval(self, rows: Rows, level: float = DEFAULT_LEVEL) -> np.ndarray:
+        """Shape (rows, 2): the bounds that hold the truth in a share `level` of new rows."""
+        self.require_level(level)
+        return self._all_added(rows, level).iloc[:, 1:3].to_numpy().copy()
+
+    def annotate(self, rows: Rows, level: float | None = None) -> pd.DataFrame:
+        """The rows with the columns that `granubench predict` adds. `level` is 0.9 by default."""
+        self.require_level(level)
+        return pd.concat([pd.concat(pair, axis=1) for pair in self.blocks(self.read(rows), level)])
+
+    def require_level(self, level: float | None) -> None:
+        if level is not None and (reason := self.why_no_interval(share("The level", level))):
+            raise UserError(reason)
+
+    def why_no_interval(self, level: float = DEFAULT_LEVEL) -> str:
+        """Empty if it has intervals of this level."""
+        if self.classes:
+            return f"Intervals are for numbers, and {self.target} is a class."
+        if "held_rows" not in self.about:
+            return "This model is of format 1, which has no intervals. To get them, run granubench fit again."
+        if not self.intervals:
+            return "This model has no intervals, as none of its training rows could be held out."
+        if self.intervals.supports(level):
+            return ""
+        return (
+            f"A {100 * level:g}% interval needs {count_needed(level):,} independent held-out rows, and this "
+            f"model's are worth {int(self.intervals.count):,}. Its highest level is "
+            f"{highest_level(self.intervals.count):g}."
+        )
+
+    def try_out(self) -> None:
+        """Raises if its parts do not fit together, which should not show half-way through a user's rows."""
+        self.added(np.full((1, len(self.features)), np.nan), np.ones(1, dtype=bool))
+
+    def count_raised(self, added: pd.DataFrame) -> int:
+        """How many rows of a block's added columns had a negative prediction."""
+        return int(added.iloc[:, -1].str.endswith(_NEVER_NEGATIVE).sum())
+
+    def possible(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum(values, 0) if self.never_negative else values
 
     def read(self, rows: Rows, sheet: str | None = None) -> NewRows:
         if not isinstance(rows, pd.DataFrame | str | Path):
@@ -59,32 +116,62 @@ class Model:
             )
         return new
 
-    def blocks(self, new: NewRows) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    def blocks(self, new: NewRows, level: float | None = None) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
         """The user's rows and the added columns, a block at a time, so that memory stays bounded."""
         for start in range(0, len(new.X), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
-            given, added = new.frame.iloc[rows], self._added(new.X[rows], new.usable[rows])
+            given, added = new.frame.iloc[rows], self.added(new.X[rows], new.usable[rows], level)
             named = {_unused(name, given.columns): values for name, values in added.items()}
             yield given, pd.DataFrame(named, index=given.index)
 
     @property
     def _has_probabilities(self) -> bool:
-        return bool(self.classes) and hasattr(self.predictor.estimator, "predict_proba")
+        return bool(self.decider or (self.classes and hasattr(self.predictor.estimator, "predict_proba")))
 
-    def _added(self, X: np.ndarray, usable: np.ndarray) -> dict[str, np.ndarray]:
-        inputs = self.predictor.encoder.transform(X)
-        predicted = self.predictor.predict(inputs)
-        if self.classes:
-            are_numbers = all(re.fullmatch(r"0|-?[1-9]\d{0,14}", label) for label in self.classes)
-            labels = (
-                np.array(self.classes).astype(int) if are_numbers else np.array(self.classes, dtype=object)
-            )
-            predicted = labels[predicted]
+    def _all_added(self, rows: Rows, level: float | None = None) -> pd.DataFrame:
+        return pd.concat([added for _, added in self.blocks(self.read(rows), level)])
+
+    def _numbers(self, X: np.ndarray, level: float | None) -> tuple[Columns, np.ndarray]:
+        """The prediction and its bounds, and each row's note on them."""
+        raw = self.predictor.predict(self.predictor.encoder.transform(X))
+        predicted, notes = self.possible(raw), np.full(len(X), "", dtype=object)
+        for row in np.flatnonzero(raw != predicted):
+            notes[row] = f"raised to 0 from {raw[row]:.4g}, as {self.target} {_NEVER_NEGATIVE}"
         added = {f"predicted_{self.target}": predicted}
-        if self._has_probabilities:
-            probabilities = np.zeros((len(X), len(self.classes)))
-            probabilities[:, self.predictor.seen] = self.predictor.estimator.predict_proba(inputs)
+        if "held_rows" in self.about:
+            bounds = np.full((2, len(X)), np.nan)
+            if self.intervals:
+                bounds = self.possible(np.array(self.intervals.around(predicted, level or DEFAULT_LEVEL)))
+            added |= {f"lower_{self.target}": bounds[0], f"upper_{self.target}": bounds[1]}
+        return added, notes
+
+    def _classes(self, X: np.ndarray) -> tuple[Columns, np.ndarray]:
+        """The class and the probabilities, and each row's note on them."""
+        notes, probabilities = np.full(len(X), "", dtype=object), None
+        if decider := self.decider:
+            predicted, probabilities = decider.decide(
+                Scored.by(self.predictor, X, len(self.classes), decider.keeps_own)
+            )
+            rule = "the method's own answer"
+            if decider.threshold is not None and decider.positive is not None:
+                rule = f"{self.classes[decider.positive]} has the threshold {decider.threshold}"
+            is_other = probabilities[np.arange(len(X)), predicted] < probabilities.max(axis=1)
+            notes[is_other] = f"not the most probable class: {rule}"
+        else:
+            predicted = self.predictor.predict(inputs := self.predictor.encoder.transform(X))
+            if self._has_probabilities:
+                probabilities = np.zeros((len(X), len(self.classes)))
+                probabilities[:, self.predictor.seen] = self.predictor.estimator.predict_proba(inputs)
+        are_numbers = all(re.fullmatch(r"0|-?[1-9]\d{0,14}", label) for label in self.classes)
+        labels = np.array(self.classes).astype(int) if are_numbers else np.array(self.classes, dtype=object)
+        added = {f"predicted_{self.target}": labels[predicted]}
+        if probabilities is not None:
             added |= {f"probability_{label}": probabilities[:, i] for i, label in enumerate(self.classes)}
+        return added, notes
+
+    def added(self, X: np.ndarray, usable: np.ndarray, level: float | None = None) -> Columns:
+        """The new columns, for rows like those of `Dataset.X`."""
+        added, on_answer = self._classes(X) if self.classes else self._numbers(X, level)
         if not usable.all():
             added = {name: np.where(usable, values, np.nan) for name, values in added.items()}
         # A category that training never saw has the code -1, so it is below the range too.
@@ -92,7 +179,8 @@ class Model:
         notes = self._listed("outside the training range", outside)
         is_filled = np.isin(np.arange(X.shape[1]), self.predictor.encoder.imputed)
         imputed = self._listed("imputed", np.isnan(X) & is_filled)
-        notes = np.where((notes != "") & (imputed != ""), notes + "; " + imputed, notes + imputed)
+        for more in (imputed, on_answer):
+            notes = np.where((notes != "") & (more != ""), notes + "; " + more, notes + more)
         notes[~usable] = (
             "no prediction: the rows before it are missing, or not at the training data's time step"
         )

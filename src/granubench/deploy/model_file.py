@@ -2,6 +2,8 @@
 
 import pickle
 import pkgutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,15 @@ import numpy as np
 from granubench.core.errors import UserError
 from granubench.core.files import read_archive, write_archive
 from granubench.core.own_code import allow_imports_from
+from granubench.deploy.calibration import Calibration
+from granubench.deploy.decisions import Decider
+from granubench.deploy.intervals import Intervals, Spread
 from granubench.deploy.model import Model
 from granubench.models.contract import FAMILIES
 from granubench.training.encoding import Encoder
 from granubench.training.predictor import Predictor
 
-FORMAT, FORMAT_VERSION = "granubench model", 1
+FORMAT, FORMAT_VERSION = "granubench model", 2
 # The only classes that a file can name. Their fitted state is plain values and arrays.
 _OURS = {
     path.rpartition(".")[2]: path
@@ -39,7 +44,63 @@ def is_model(path: Path) -> bool:
 
 
 def save(model: Model, path: Path) -> None:
-    predictor, estimator = model.predictor, model.predictor.estimator
+    content = {name: getattr(model, name) for name in _PLAIN_FIELDS} | packed(model.predictor)
+    learned = {name: (part := getattr(model, name)) and asdict(part) for name in ("intervals", "decider")}
+    write(path, content | learned | {"never_negative": model.never_negative})
+
+
+def load(path: str | Path, trust: bool = False) -> Model:
+    """Open a file that `granubench fit` wrote.
+
+    For our own families and `linear` this runs no code from the file. Another baseline or your own estimator
+    is stored as a pickle, which can, so it opens only with `trust=True`.
+    """
+    with opening(path):
+        content = read(path)
+        intervals, decider = content.get("intervals"), content.get("decider")
+        model = Model(
+            unpacked(content, path, trust),
+            **{name: content[name] for name in _PLAIN_FIELDS},
+            intervals=intervals and Intervals(**intervals | {"spread": Spread(**intervals["spread"])}),
+            never_negative=content.get("never_negative", False),
+            decider=decider and Decider(**decider | {"calibration": Calibration(**decider["calibration"])}),
+        )
+        model.try_out()
+    return model
+
+
+@contextmanager
+def opening(path: str | Path) -> Iterator[None]:
+    """Whatever goes wrong inside is said of the file."""
+    try:
+        yield
+    except UserError:
+        raise
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}") from None
+    except Exception as error:
+        raise UserError(f"{path} is damaged, or is no granubench model. Fit it again.") from error
+
+
+def write(path: Path, content: dict[str, Any]) -> None:
+    """`content` is plain values and arrays, in any dicts and lists."""
+    arrays: dict[str, np.ndarray] = {}
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION, "content": _pack(content, arrays)}
+    write_archive(path, header, arrays)
+
+
+def read(path: str | Path) -> dict[str, Any]:
+    header, arrays = read_archive(Path(path))
+    if header["format"] == FORMAT and header["format_version"] not in range(1, FORMAT_VERSION + 1):
+        raise UserError(
+            f"{path} is a model of format {header['format_version']}, and this granubench reads formats "
+            f"up to {FORMAT_VERSION}. Upgrade granubench."
+        )
+    return _unpack(header["content"], arrays)
+
+
+def packed(predictor: Predictor) -> dict[str, Any]:
+    estimator = predictor.estimator
     stored: dict[str, Any]
     if needs_pickle(estimator):
         try:
@@ -49,43 +110,20 @@ def save(model: Model, path: Path) -> None:
     else:
         fitted = {name: value for name, value in vars(estimator).items() if name.endswith("_")}
         stored = {"class": type(estimator).__name__, "params": estimator.get_params(), "fitted": fitted}
-    content = {name: getattr(model, name) for name in _PLAIN_FIELDS} | {
+    return {
         "estimator": stored,
         "encoder": asdict(predictor.encoder),
         "seen": predictor.seen,
         "chosen": predictor.chosen,
+        "class_weights": predictor.class_weights,
     }
-    arrays: dict[str, np.ndarray] = {}
-    header = {"format": FORMAT, "format_version": FORMAT_VERSION, "content": _pack(content, arrays)}
-    write_archive(path, header, arrays)
 
 
-def load(path: str | Path, trust: bool = False) -> Model:
-    """Open a file that `granubench fit` wrote.
-
-    For our own families this runs no code from the file. A baseline or your own estimator is stored as a
-    pickle, which can, so it opens only with `trust=True`.
-    """
-    try:
-        header, arrays = read_archive(Path(path))
-        if header["format"] == FORMAT and header["format_version"] != FORMAT_VERSION:
-            raise UserError(
-                f"{path} is a model of format {header['format_version']}, and this granubench reads format "
-                f"{FORMAT_VERSION}. Upgrade granubench."
-            )
-        content = _unpack(header["content"], arrays)
-        estimator = _estimator(content, path, trust)
-        predictor = Predictor(estimator, Encoder(**content["encoder"]), content["seen"], content["chosen"], 0)
-        model = Model(predictor, **{name: content[name] for name in _PLAIN_FIELDS})
-        # Parts that do not fit together are found now, and not half-way through the user's rows.
-        predictor.predict(predictor.encoder.transform(np.full((1, len(model.features)), np.nan)))
-    except UserError:
-        raise
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}") from None
-    except Exception as error:
-        raise UserError(f"{path} is damaged, or is no granubench model. Fit it again.") from error
-    return model
+def unpacked(content: dict[str, Any], path: str | Path, trust: bool) -> Predictor:
+    """`content` has the keys of `packed`, and `about`."""
+    estimator, encoder = _estimator(content, path, trust), Encoder(**content["encoder"])
+    weights = content.get("class_weights")
+    return Predictor(estimator, encoder, content["seen"], content["chosen"], 0, class_weights=weights)
 
 
 def _estimator(content: dict[str, Any], path: str | Path, trust: bool) -> Any:

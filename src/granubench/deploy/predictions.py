@@ -13,17 +13,21 @@ from granubench.markup.text import spreadsheet_safe
 _NUMBER = r"\s*[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s*"
 
 
-def write_predictions(model: Model, table: Path, out: Path, sheet: str | None = None) -> dict[str, int]:
-    """Returns how many rows there were, how many lie outside the training range, and how many got none."""
+def write_predictions(
+    model: Model, table: Path, out: Path, sheet: str | None = None, level: float | None = None
+) -> dict[str, int]:
+    """Counts the `rows`, and those `outside` the training range, `raised` to 0 or `unpredicted`."""
     if out.suffix.lower() != ".csv":
         raise UserError(f"Predictions are written as CSV; name the output {out.with_suffix('.csv')}")
     if out.exists() and out.stat().st_size and not _holds_predictions(out):
         raise UserError(f"{out} exists, and is not from an earlier prediction. Give --out another name.")
+    model.require_level(level)
     new = model.read(table, sheet)
-    counts = {"rows": len(new.X), "outside": 0, "unpredicted": int((~new.usable).sum())}
+    counts = {"rows": len(new.X), "outside": 0, "raised": 0, "unpredicted": int((~new.usable).sum())}
     with atomic(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-        for index, (given, added) in enumerate(model.blocks(new)):
+        for index, (given, added) in enumerate(model.blocks(new, level)):
             counts["outside"] += int(added.iloc[:, -2].sum())
+            counts["raised"] += model.count_raised(added)
             block = pd.concat([given, added], axis=1).apply(_without_formulas)
             header = [spreadsheet_safe(str(name)) for name in block] if index == 0 else False
             block.to_csv(

@@ -1,18 +1,24 @@
 """Refit one of a study's methods on all of a dataset's rows."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import slug
 from granubench.core.split import derive_seed
+from granubench.deploy.assurance import with_decider, with_intervals
+from granubench.deploy.decisions import HeldOutScores
 from granubench.deploy.folds import fit_on, held_out_folds
 from granubench.deploy.model import Model
+from granubench.deploy.thresholds import Goal, judges_answers
+from granubench.metrics.contract import METRICS, Metric
 from granubench.models.contract import FAMILIES
+from granubench.models.method import Method
 from granubench.results import Results
 from granubench.stats.experiment import experiments_of
 from granubench.stats.measure import Measure
@@ -25,7 +31,55 @@ from granubench.study.records import Design
 from granubench.tasks.contract import TASKS
 
 
-def refit(design: Design, dataset_name: str, method_name: str | None, experiment_name: str | None) -> Model:
+class Choice(NamedTuple):
+    """What is to be refitted. `about` is what the study says of it, in plain values."""
+
+    method: Method
+    dataset: Dataset
+    seed: int
+    about: dict[str, Any]
+
+
+def refit(
+    design: Design,
+    dataset_name: str,
+    method_name: str | None,
+    experiment_name: str | None,
+    goal: Goal | None = None,
+) -> Model:
+    choice = choose(design, dataset_name, method_name, experiment_name)
+    return model_of(choice, goal, METRICS[design.experiments[choice.about["experiment"]].metric])
+
+
+def model_of(choice: Choice, goal: Goal | None = None, metric: Metric | None = None) -> Model:
+    """Fit all rows, and then held-out folds. `goal` is a threshold's, and `metric` the study's."""
+    method, dataset, seed, about = choice
+    if goal:
+        goal.check(dataset)
+    with threadpool_limits(1):
+        try:
+            predictor = fit_on(method, dataset, np.arange(len(dataset.y)), seed)
+        except UserError:
+            raise
+        except Exception as error:
+            raise UserError(f"Fitting {about['method']} failed: {type(error).__name__}: {error}") from error
+        folds = held_out_folds(method, dataset, seed)
+        about = about | {
+            "held_rows": sum(len(fold.held) for fold in folds),
+            "params": method.params | predictor.chosen,
+        }
+        low, high = np.fmin.reduce(dataset.X), np.fmax.reduce(dataset.X)
+        names = dataset.target, dataset.features, dataset.classes
+        model = Model(predictor, dataset.recipe, *names, low, high, about, dataset=dataset, folds=folds)
+        if not dataset.classes:
+            return with_intervals(model, dataset, folds)
+        # The most probable class is the best answer by accuracy, and need not be by another metric.
+        if metric and (metric.name == TASKS[dataset.task].default_metric or not judges_answers(metric)):
+            metric = None
+        return with_decider(model, HeldOutScores(method, dataset, folds, seed, goal, metric))
+
+
+def choose(design: Design, dataset_name: str, method_name: str | None, experiment_name: str | None) -> Choice:
     """By default the best method of the first leak-free experiment that has the dataset."""
     name = _experiment(design, dataset_name, method_name, experiment_name)
     experiment = design.experiments[name]
@@ -46,23 +100,12 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
             )
         method_name = ranking[0]
     method, dataset = experiment.methods[method_name], sources.load(source)
-    rows = np.arange(len(dataset.y))
-    seed = derive_seed(design.seed, dataset_name, "refit")
-    try:
-        with threadpool_limits(1):
-            predictor = fit_on(method, dataset, rows, seed)
-    except UserError:
-        raise
-    except Exception as error:
-        raise UserError(f"Fitting {method_name} failed: {type(error).__name__}: {error}") from error
-    with threadpool_limits(1):
-        folds = held_out_folds(method, dataset, seed)
     about = {
         "study": design.name,
         "experiment": name,
         "dataset": dataset_name,
         "method": method_name,
-        "rows": len(rows),
+        "rows": len(dataset.y),
         "protocol": experiment.protocol.model_dump(),
         "model": method.model,
         "seeds": experiment.seeds,
@@ -70,16 +113,14 @@ def refit(design: Design, dataset_name: str, method_name: str | None, experiment
         "rank": [ranking.index(method_name) + 1, len(ranking)]
         if method_name in ranking and not unscored
         else None,
-        "held_rows": sum(len(fold.held) for fold in folds),
-        "params": method.params | predictor.chosen,
+        "params": method.params,
+        "class_weight": method.class_weight,
+        "is_trivial": method.family.is_trivial,
         "card": dataset.card,
         "version": version("granubench"),
         "code_folder": None if method.model in FAMILIES else design.folder,
     }
-    low, high = np.fmin.reduce(dataset.X), np.fmax.reduce(dataset.X)
-    return Model(
-        predictor, dataset.recipe, dataset.target, dataset.features, dataset.classes, low, high, about
-    )
+    return Choice(method, dataset, derive_seed(design.seed, dataset_name, "refit"), about)
 
 
 def _experiment(design: Design, dataset: str, method: str | None, name: str | None) -> str:
