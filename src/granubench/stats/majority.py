@@ -84,7 +84,7 @@ def sentences(analysis: Analysis) -> dict[str, str]:
     measure, said, doubted = _measure(experiment), {}, Counter[str]()
     for dataset in experiment.datasets:
         found, rates = _standing_on(analysis, dataset, measure), _rates(analysis, dataset)
-        if found and (found.not_better or rates):
+        if found and (found.not_better or (rates and "untested" in found.methods.values())):
             doubted.update(found.not_better)
             rates = f"{_against_trivial(experiment, dataset, measure, found)} {rates}"
         said[dataset] = rates.strip()
@@ -158,7 +158,8 @@ def _rates(analysis: Analysis, dataset: str) -> str:
     ].dropna()
     if means.empty:
         return ""
-    best = str((experiment.measure.sign * means).idxmax())
+    leaders = [name for name in analysis.best(dataset) if name in means]
+    best = leaders[0] if leaders else str((experiment.measure.sign * means).idxmax())
     found, cleared = rates.loc[best]
     sentence = (
         f"{best} finds {found:.1%} of the rows of “{positive}” (sensitivity), and is right on {cleared:.1%} "
