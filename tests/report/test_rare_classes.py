@@ -61,6 +61,7 @@ def test_five_cases_of_forty_are_not_shown_to_be_better_than_guessing(tmp_path, 
         assert "Always answering “no” scores 91.49% in accuracy; svm is not shown to be better." in text
         assert "svm finds 12.5% of the rows of “yes” (sensitivity), and is right on 99.8%" in text
         assert "class_weight: balanced" in text
+    assert "each method was also compared with always answering" in text
     assert ["svm", "12.5", "99.8"] in [line.split() for line in printed.splitlines()]
 
 

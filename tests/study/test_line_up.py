@@ -10,8 +10,8 @@ from granubench.study.plan import make_plan
 from granubench.tasks.contract import TASKS
 
 TREES = ["random_forest", "gradient_boosting"]
-CLASSIFIERS = ["rbfn+auto", "linear", "svm", *TREES, "majority"]
-REGRESSORS = ["rbfn+auto", "tsk+hybrid", "sofpnn+ga", "linear", "svm", *TREES, "majority"]
+CLASSIFIERS = ["rbfn+auto", "readable", "linear", "svm", *TREES, "majority"]
+REGRESSORS = ["rbfn+auto", "tsk+hybrid", "sofpnn+ga", "readable", "linear", "svm", *TREES, "majority"]
 FUNCTIONS = {"problems": {"suite": "cec2022", "dimension": 10}, "budget": 500}
 
 

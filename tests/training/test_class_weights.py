@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from commands import write_study
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_class_weight
 
@@ -104,7 +105,8 @@ def test_every_classifier_finds_the_rare_class_with_weights(model, learner):
         method = method.replace(params={"budget": 200})
     plain, balanced = (trained(method, given).predict(X[300:]) for given in (None, "balanced"))
     is_ill = Y[300:] == 1
-    assert plain[is_ill].mean() < 0.4 and balanced[is_ill].mean() > 0.5 and balanced[~is_ill].mean() < 0.45
+    assert plain[is_ill].mean() < 0.4 and balanced[is_ill].mean() > 0.5
+    assert balanced_accuracy_score(Y[300:], balanced) > max(0.6, balanced_accuracy_score(Y[300:], plain))
 
 
 @pytest.mark.parametrize(

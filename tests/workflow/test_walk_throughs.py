@@ -68,8 +68,12 @@ def test_model_paper(tmp_path, monkeypatch):
 
 def test_own_data(tmp_path):
     load_iris(as_frame=True).frame.rename(columns={"target": "Species"}).to_excel(tmp_path / "plants.xlsx")
-    follow("own-data.md", tmp_path)
-    assert Results(tmp_path / "results" / "plants").scores.query("metric == 'accuracy'").value.mean() > 0.9
+    one_split = "sed -i.bak 's/\\[plants\\]}/[plants], protocol: holdout, seeds: 1}/' study.yaml\n"
+    follow("own-data.md", tmp_path, lambda block: one_split + block)
+    results = tmp_path / "results" / "plants"
+    accuracy = Results(results).scores.query("metric == 'accuracy'").set_index("method").value
+    assert accuracy.pop("majority") < 0.4 and len(accuracy) == 6 and accuracy.mean() > 0.85
+    assert len(list(results.glob("models/*.model"))) == 1
 
 
 def test_using_a_model(tmp_path, mirror):

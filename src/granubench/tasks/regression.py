@@ -9,7 +9,7 @@ DECLARED = (
         training_metric="mse",
         line_up=(
             {"model": "rbfn", "learner": "auto"},
-            *({"model": name} for name in ("tsk", "sofpnn")),
+            *({"model": name} for name in ("tsk", "sofpnn", "readable")),
             *(
                 {"model": name}
                 for name in ("linear", "svm", "random_forest", "gradient_boosting", "majority")

@@ -150,8 +150,8 @@ DECLARED = (
     ),
     Baseline(
         name="majority",
-        text="the trivial predictor, which always answers the training rows' commonest class",
-        texts={"regression": "the trivial predictor, which always answers the training rows' mean"},
+        text="the trivial predictor (always the training rows' commonest class)",
+        texts={"regression": "the trivial predictor (always the training rows' mean)"},
         estimators=_by_task(f"{_HERE}.estimators.Majority", f"{_HERE}.estimators.Mean"),
         standardises=False,
         plain_state=True,
