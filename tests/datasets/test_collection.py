@@ -76,6 +76,12 @@ def test_discriminant_analysis_scores_as_published_on_about_half(loaded, data):
     assert [(gaps == 0).sum(), (gaps <= 1).sum()] == pytest.approx(list(map(int, stated.groups())), abs=1)
 
 
+def test_the_test_rows_excess_of_the_commonest_class_is_measured(loaded, data):
+    # 9 of its 16 rows are of one class, and 3 of each split's 4 test rows.
+    quoted = quoted_for("uci90", "uci90_balloons", loaded["uci90_balloons"], data)
+    assert (quoted["test_rows"], quoted["commonest_excess"]) == (16, 3 / 4 - 9 / 16)
+
+
 def test_quoted_scores_are_those_of_the_classifiers_alone(data):
     quoted = quoted_scores("uci90", data)
     assert quoted.shape == (90, 179) and list(quoted.index) == list(members())

@@ -105,6 +105,7 @@ def made_up(folder, values, **settings):
                     "scores": json.loads(row.to_json(orient="values")),
                     "check": checks[name],
                     "test_rows": 10,
+                    "commonest_excess": checks[name] / 10,
                 }
                 for name, row in QUOTED.iterrows()
             },
@@ -130,6 +131,7 @@ def test_each_method_is_placed_alone_and_the_caveats_are_counted(tmp_path):
         "equals the quoted p to the last digit on 1 of 3 datasets, and is within a point on 2.",
         "They peeked.",
         "gives 1 of the 8 quoted scores",
+        "on average 8.0 points above",
         "Each missing quoted score (1 here)",
     ):
         assert phrase in table.caption

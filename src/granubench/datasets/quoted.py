@@ -32,7 +32,8 @@ def quoted_for(collection: str, name: str, dataset: Dataset, data_dir: Path) -> 
     """What a results folder keeps of one member, so that its report needs no data.
 
     `check` is our own accuracy, from 0 to 1, with the estimator that should match a published classifier.
-    `test_rows` is their number over all partitions, if each has as many.
+    `test_rows` is their number over all partitions, if each has as many. `commonest_excess` is how much
+    larger the commonest class's share is in the test rows than in all rows.
     """
     scores = quoted_scores(collection, data_dir).loc[name]
     estimator = pkgutil.resolve_name(collections()[collection].scores.check.estimator)
@@ -40,8 +41,11 @@ def quoted_for(collection: str, name: str, dataset: Dataset, data_dir: Path) -> 
     with warnings.catch_warnings(action="ignore"):  # Such as of a class with one training row.
         folds = [estimator().fit(X[a], y[a]).score(X[b], y[b]) for a, b in dataset.partitions]
     sizes = [len(test) for _, test in dataset.partitions]
+    is_commonest = y == np.bincount(y).argmax()
+    tested = np.mean([is_commonest[test].mean() for _, test in dataset.partitions])
     return {
         "scores": {classifier: None if np.isnan(score) else score for classifier, score in scores.items()},
         "check": float(np.mean(folds)),
         "test_rows": sum(sizes) if len(set(sizes)) == 1 else None,
+        "commonest_excess": float(tested - is_commonest.mean()),
     }

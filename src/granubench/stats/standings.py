@@ -87,6 +87,12 @@ class Standings:
                 f"No number of right answers on these splits gives {self.impossible:,} of the "
                 f"{self.quoted.size - missing:,} quoted scores, so some classifiers were scored another way."
             )
+        excess = 100 * np.mean([about["commonest_excess"] for about in self.record["datasets"].values()])
+        if self.impossible and round(excess, 1) > 0:
+            caveats.append(
+                f"The commonest class's share of the test rows is on average {excess:.1f} points above its "
+                "share of all rows, which may favour the methods measured here over those classifiers."
+            )
         if missing:
             caveats.append(f"Each missing quoted score ({missing:,} here) counts as its dataset's mean.")
         cards = (self.experiment.design["datasets"][name]["card"] for name in self.datasets)
@@ -114,7 +120,7 @@ class Standings:
         ]
         if others:
             rest = few(f"{method} is {place_text(one)} ({one.mean_rank:.1f})" for method, one in others)
-            sentences.append(f"Each ranked alone with them, {rest}.")
+            sentences.append(f"Also ranked alone with them, {rest}.")
         return [*sentences, f"A place describes, and is no test. {self.agreement}"]
 
     def cautions(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from textwrap import fill
+from typing import Any
 
 from matplotlib.lines import Line2D
 
@@ -11,9 +12,21 @@ from granubench.report.view import View
 from granubench.stats.places import OURS
 from granubench.stats.standings import place_text
 
-_QUOTED = {"color": "0.6", "marker": "|", "markersize": 9, "markeredgewidth": 0.7, "linestyle": ""}
-_BEST = _QUOTED | {"color": "black", "markersize": 14, "markeredgewidth": 1.1}
-_OURS = {"marker": "o", "markersize": 6, "markeredgecolor": "white", "markeredgewidth": 0.6, "linestyle": ""}
+_QUOTED: dict[str, Any] = {
+    "color": "0.6",
+    "marker": "|",
+    "markersize": 9,
+    "markeredgewidth": 0.7,
+    "linestyle": "",
+}
+_BEST: dict[str, Any] = _QUOTED | {"color": "black", "markersize": 14, "markeredgewidth": 1.1}
+_OURS: dict[str, Any] = {
+    "marker": "o",
+    "markersize": 6,
+    "markeredgecolor": "white",
+    "markeredgewidth": 0.6,
+    "linestyle": "",
+}
 
 
 def places(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
@@ -23,7 +36,7 @@ def places(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         labels = [view.label(method) for method in shown]
         # In the figure itself, which is pasted without its caption.
         note = "\n".join(
-            fill(line, 160)
+            fill(line, 168)
             for line in (f"The quoted scores were not rerun. {standings.caveats[0]}", standings.agreement)
         )
         figure = new_figure(TWO_COLUMNS, len(shown) * (text_size(labels)[1] + 0.15) + 1.15)
