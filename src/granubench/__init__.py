@@ -17,6 +17,7 @@ _EXPORTS = {
     "TSKRegressor": "models.tsk.estimators",
     "OwnLoop": "optimizers.driver",
     "Results": "results",
+    "Template": "deploy.signatures.template",
     "load": "deploy.model_file",
 }
 __all__ = list(_EXPORTS)

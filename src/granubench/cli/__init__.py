@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from granubench.cli import fit, predict, study
+from granubench.cli import fit, predict, signatures, study
 from granubench.core.errors import UserError
 
 app = typer.Typer(
@@ -25,6 +25,8 @@ app.command()(study.figures)
 app.command()(study.compare)
 app.command()(fit.fit)
 app.command()(predict.predict)
+app.command()(signatures.enrol)
+app.command()(signatures.verify)
 app.command()(study.prune)
 
 

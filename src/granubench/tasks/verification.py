@@ -21,25 +21,31 @@ def pooled_tests(fits: Sequence[Fit]) -> tuple[np.ndarray, np.ndarray, np.ndarra
 
 
 def score_writers(fits: Sequence[Fit]) -> list[tuple[Fit, str, dict[str, float]]]:
-    """Each tested writer's fit, name and error rates, from all the folds of one method and seed.
-
-    A `_global` rate is the writer's mean of FAR and FRR at the threshold that equalises them over all the
-    writers in `fits`, so its mean over those writers is the global EER.
-    """
+    """Each tested writer's fit, name and error rates, from all the folds of one method and seed."""
     if not fits:
         return []
-    scores, kind, writer = pooled_tests(fits)
-    common = {}
-    for name, forgery in FORGERIES.items():
-        rows = np.isin(kind, (GENUINE, forgery))
-        common[name] = equal_error(scores[rows], kind[rows] == GENUINE, writer[rows])[1]
-
+    tests = pooled_tests(fits)
+    shared = {f"eer_{name}_global": global_errors(*tests, forgery) for name, forgery in FORGERIES.items()}
     scored = []
     for fit in fits:
         fixed = _training_threshold(fit)
         for tested in np.unique(fit.arrays["test_writer"]):
-            scored.append((fit, str(tested), _writer_rates(fit, tested, common, fixed)))
+            rates = _writer_rates(fit, tested, fixed) | {name: own[tested] for name, own in shared.items()}
+            scored.append((fit, str(tested), rates))
     return sorted(scored, key=lambda entry: int(entry[1]))
+
+
+def global_errors(scores: np.ndarray, kind: np.ndarray, writer: np.ndarray, forgery: int) -> dict[int, float]:
+    """Each writer's mean of FAR and FRR at the threshold that equalises the two over all writers.
+
+    Their mean is the global EER.
+    """
+    genuine, forged = kind == GENUINE, kind == forgery
+    rows = genuine | forged
+    accepted = equal_error(scores[rows], genuine[rows], writer[rows])[1].accepted(scores)
+    writers, place = np.unique(writer, return_inverse=True)
+    far, passed = (np.bincount(place, accepted * own) / np.bincount(place, own) for own in (forged, genuine))
+    return dict(zip(writers.tolist(), ((far + 1 - passed) / 2).tolist(), strict=True))
 
 
 def _training_threshold(fit: Fit) -> Threshold:
@@ -55,7 +61,7 @@ def _training_threshold(fit: Fit) -> Threshold:
     return threshold
 
 
-def _writer_rates(fit: Fit, writer: int, common: dict[str, Threshold], fixed: Threshold) -> dict[str, float]:
+def _writer_rates(fit: Fit, writer: int, fixed: Threshold) -> dict[str, float]:
     own = fit.arrays["test_writer"] == writer
     scores = fit.arrays["test_score"][own, 1]
     kind, trial = fit.arrays["test_kind"][own], fit.arrays["test_trial"][own]
@@ -65,8 +71,6 @@ def _writer_rates(fit: Fit, writer: int, common: dict[str, Threshold], fixed: Th
         forged = kind == forgery
         trials = [(trial == number) & (genuine | forged) for number in np.unique(trial)]
         rates[f"eer_{name}"] = np.mean([equal_error(scores[rows], genuine[rows])[0] for rows in trials])
-        accepted = common[name].accepted(scores)
-        rates[f"eer_{name}_global"] = (accepted[forged].mean() + 1 - accepted[genuine].mean()) / 2
         rates[f"far_{name}"] = fixed.accepted(scores[forged]).mean()
     return {metric: float(rate) for metric, rate in rates.items()}
 
@@ -87,17 +91,19 @@ def _score(fits: Sequence[Fit], metrics: dict[str, Metric]) -> Iterator[Scored]:
 DECLARED = (
     Task(
         "verification",
-        default_metric="eer_skilled",
+        default_metric="eer_skilled_global",
         fitting="granubench.training.verifying",
         score=_score,
         shares_fits=True,
-        weighted_metric="eer_skilled",
+        weighted_metric="eer_skilled_global",
         line_up=(
             {"model": "rbfn", "learner": "auto"},
             {"model": "hen", "learner": "jaya_pinv"},
             {"model": ["linear", "dtw"]},
         ),
         line_up_control="dtw",
+        deployment="granubench.deploy.signatures",
+        headline=("granubench.stats.verification.headline",),
         figures=("granubench.report.figures.signatures.figures",),
         tables=("granubench.report.tables.verification.errors_by_writers",),
     ),

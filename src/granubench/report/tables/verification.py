@@ -17,9 +17,9 @@ def errors_by_writers(view: View) -> Table:
         numbers = [Measure.named(metric).number(mean) for metric, mean in means.items()]
         rows.append([dataset, writers, method_cell(view, method, dataset), *numbers])
     caption = (
-        "Means over writers. EER has a threshold for each writer, and global EER one for all of the "
-        "dataset's writers: at it, a group's figure is the mean of its FAR and FRR. FAR and FRR are at a "
-        "threshold fixed on the training writers."
+        "Means over writers. Global EER has one threshold for all of the dataset's writers: at it, a group's "
+        "figure is the mean of its FAR and FRR. The other EER has the best threshold for each writer, which "
+        "no deployed system knows. FAR and FRR are at a threshold fixed on the training writers."
     )
     header = [
         "dataset",
