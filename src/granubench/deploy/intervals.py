@@ -42,11 +42,11 @@ class Spread:
         """Beyond the knots, errors that grow outward go on growing, and those that shrink stay level."""
         growth = np.ones(len(predicted))
         size, span = self.below + self.above, np.ptp(self.knots)
-        for end, inner, outward in ((0, 1, -1), (-1, -2, 1)) if len(self.knots) > 1 and span > 0 else ():
+        for end, outward in ((0, -1), (-1, 1)) if span > 0 else ():
             # Knots may all but coincide, and their slope would then be noise.
-            gap = max(abs(self.knots[end] - self.knots[inner]), span / (2 * len(self.knots)))
-            beyond = np.maximum(outward * (predicted - self.knots[end]), 0)
-            growth += beyond / gap * max(1 - size[inner] / size[end], 0)
+            gaps = np.maximum(np.abs(self.knots - self.knots[end]), span / (2 * len(self.knots)))
+            steepest = ((1 - size / size[end]) / gaps).max()
+            growth += steepest * np.maximum(outward * (predicted - self.knots[end]), 0)
         below, above = (growth * np.interp(predicted, self.knots, side) for side in (self.below, self.above))
         return below, above
 

@@ -36,9 +36,10 @@ class Goal:
         if threshold is None:
             return None
         try:
-            return cls(probability=share("--threshold", float(threshold)))
+            probability = float(threshold)
         except ValueError:
             return cls(metric=_metric_named(threshold))
+        return cls(probability=share("--threshold", probability))
 
     @property
     def text(self) -> str | None:
@@ -104,7 +105,7 @@ def judges_answers(metric: Metric) -> bool:
 
 
 def _metric_named(name: str) -> Metric:
-    suitable = [key for key, metric in METRICS.items() if judges_answers(metric)]
+    suitable = [metric.name for metric in METRICS.values() if judges_answers(metric)]
     if name not in METRICS and "." not in name:
         raise UserError(
             f"--threshold takes a probability such as 0.2, or a metric: {unknown('metric', name, suitable)}"

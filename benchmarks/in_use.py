@@ -1,0 +1,188 @@
+"""Whether a saved model keeps its promises on rows that `fit` never saw.
+
+`python -m benchmarks.in_use PART [METHOD...]`, where a method is `linear` or `rbfn+auto`, for instance.
+The parts are `intervals`, `sensitivity`, `probabilities` and `majority`. Data are downloaded to `data/`.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from granubench.core.dataset import Dataset
+from granubench.core.split import dealt, shuffled_ranks
+from granubench.datasets.catalogue import catalogue
+from granubench.datasets.load import load_catalogued
+from granubench.deploy.model import Model
+from granubench.deploy.refit import Choice, model_of
+from granubench.deploy.thresholds import Goal
+from granubench.models.method import Method
+from granubench.tasks.contract import TASKS
+
+SPLITS, DRAWS, NEW_ROWS = 5, 10, 2000
+TWO_CLASSES = ("wdbc", "breast_w", "ionosphere", "sonar", "banknote", "haberman", "heart_statlog")
+MORE_CLASSES = ("glass", "ecoli", "vehicle", "yeast")
+# The rows that `fit` gets, and new ones.
+Trial = tuple[Dataset, Dataset]
+
+
+def fitted(name: str, dataset: Dataset, seed: int, goal: Goal | None = None) -> Model:
+    family, _, learner = name.partition("+")
+    method = Method(model=family, learner=learner or None)
+    if method.family.learners and not learner:
+        method = method.replace(learner=next(iter(method.family.learners)))
+    if method.grid(dataset.task):
+        method = method.replace(tuned_by=TASKS[dataset.task].default_metric)
+    return model_of(Choice(method, dataset, seed, {"method": name}), goal)
+
+
+def part_of(dataset: Dataset, rows: np.ndarray) -> Dataset:
+    annotations = {name: values[rows] for name, values in dataset.annotations.items()}
+    return replace(
+        dataset,
+        X=dataset.X[rows],
+        y=dataset.y[rows],
+        annotations=annotations,
+        positive=dataset.positive_class,
+    )
+
+
+def catalogued(name: str) -> Iterator[Trial]:
+    """Each row is new in one of the splits."""
+    dataset = load_catalogued(name, Path("data"))
+    ranks = shuffled_ranks(dataset.groups, dataset.labels, np.random.default_rng(0))
+    return ((part_of(dataset, old), part_of(dataset, new)) for old, new in dealt(ranks % SPLITS, SPLITS))
+
+
+def generated(make: Callable[[int, np.random.Generator], Dataset], rows: int, draws: int) -> Iterator[Trial]:
+    for draw in range(draws):
+        rng = np.random.default_rng([rows, draw])
+        yield make(rows, rng), make(NEW_ROWS, rng)
+
+
+def _table(X: np.ndarray, y: np.ndarray, **annotations: np.ndarray) -> Dataset:
+    features = [f"x{column}" for column in range(X.shape[1])]
+    if y.dtype == bool:
+        return Dataset(
+            "classification", X, y.astype(int), features, "y", ["no", "yes"], {}, annotations, positive=1
+        )
+    return Dataset("regression", X, y, features, "y", annotations=annotations)
+
+
+def growing_noise(rows: int, rng: np.random.Generator) -> Dataset:
+    """The noise is a fifth of the expected target, which spans a factor of twenty."""
+    X = rng.uniform(size=(rows, 4))
+    return _table(X, (1 + 14 * X[:, 0] + 5 * X[:, 1] ** 2) * (1 + 0.2 * rng.normal(size=rows)))
+
+
+def prices(rows: int, rng: np.random.Generator) -> Dataset:
+    X = rng.normal(size=(rows, 4))
+    return _table(X, 350 + 1000 * np.exp(X @ [0.7, 0.5, 0.2, 0] + 0.25 * rng.normal(size=rows)))
+
+
+def patients(rows: int, rng: np.random.Generator) -> Dataset:
+    """Groups of 8 similar rows, which share most of their noise."""
+    group = np.arange(rows) // 8
+    X = rng.normal(size=(rows, 4))[group] + 0.1 * rng.normal(size=(rows, 4))
+    return _table(X, 2 * X[:, 0] + rng.normal(size=rows)[group] + 0.3 * rng.normal(size=rows), group=group)
+
+
+def rare_cases(rows: int, rng: np.random.Generator) -> Dataset:
+    """About one row in twelve is positive."""
+    X = rng.normal(size=(rows, 6))
+    return _table(X, rng.random(rows) < expit(1.3 * X[:, 0] + 0.7 * X[:, 1] * X[:, 2] - 3.1))
+
+
+def intervals(method: str) -> Iterator[dict]:
+    """The coverage of 90% intervals: of all new rows, and of each half of the predictions."""
+    names = [
+        name for name, entry in catalogue().items() if entry.task == "regression" and not entry.is_series
+    ]
+    sources = {name: catalogued(name) for name in names} | {
+        f"{make.__name__}, {rows} rows": generated(make, rows, DRAWS)
+        for make, rows in ((growing_noise, 60), (growing_noise, 400), (prices, 400), (patients, 480))
+    }
+    for source, trials in sources.items():
+        for seed, (old, new) in enumerate(trials):
+            added = fitted(method, old, seed).added(new.X, np.ones(len(new.y), dtype=bool))
+            predicted, lower, upper = list(added.values())[:3]
+            is_covered = (lower <= new.y) & (new.y <= upper)
+            low, high = np.array_split(is_covered[np.argsort(predicted)], 2)
+            yield {
+                "data": source,
+                "covered": is_covered.mean(),
+                "low half": low.mean(),
+                "high half": high.mean(),
+            }
+
+
+def sensitivity(method: str) -> Iterator[dict]:
+    """What a threshold for 90% sensitivity gives on new rows, and what `fit` said that it would."""
+    sources = {name: catalogued(name) for name in TWO_CLASSES} | {
+        f"rare_cases, {rows} rows": generated(rare_cases, rows, 2 * DRAWS) for rows in (240, 470)
+    }
+    for source, trials in sources.items():
+        for seed, (old, new) in enumerate(trials):
+            model = fitted(method, old, seed, Goal(sensitivity=0.9))
+            answers = next(iter(model.added(new.X, np.ones(len(new.y), dtype=bool)).values()))
+            is_called, is_positive = answers.astype(str) == old.classes[old.positive], new.y == old.positive
+            said = model.about["decisions"]
+            yield {
+                "data": source,
+                "sensitivity": is_called[is_positive].mean(),
+                "said": said["sensitivity"],
+                "specificity": 1 - is_called[~is_positive].mean(),
+                "said too": said["specificity"],
+            }
+
+
+def probabilities(method: str) -> Iterator[dict]:
+    """The method's own probabilities and the calibrated ones: how sure each is, how often right, its loss."""
+    sources = {name: catalogued(name) for name in TWO_CLASSES + MORE_CLASSES}
+    for source, trials in (sources | {"rare_cases, 470 rows": generated(rare_cases, 470, DRAWS)}).items():
+        for seed, (old, new) in enumerate(trials):
+            model, row = fitted(method, old, seed), {"data": source}
+            for kind, version in (("own", replace(model, decider=None)), ("calibrated", model)):
+                chances = np.column_stack(
+                    list(version.added(new.X, np.ones(len(new.y), dtype=bool)).values())[1:-2]
+                )
+                of_truth = chances[np.arange(len(new.y)), new.y]
+                row |= {
+                    f"{kind}: sure": chances.max(axis=1).mean(),
+                    f"{kind}: right": np.mean(chances.argmax(axis=1) == new.y),
+                    f"{kind}: log loss": -np.log(np.maximum(of_truth, 1e-6)).mean(),
+                }
+            yield row
+
+
+def majority(method: str) -> Iterator[dict]:
+    """How often `fit` calls a model better than the majority, where the inputs say nothing of the class."""
+    for share, rows, size in ((0.5, 100, 1), (0.1, 300, 1), (0.5, 240, 8)):
+        for seed in range(20 * DRAWS):
+            rng, group = np.random.default_rng([rows, seed]), np.arange(rows) // size
+            X = rng.normal(size=(rows, 4))[group] + 0.1 * rng.normal(size=(rows, 4))
+            said = fitted(method, _table(X, (rng.random(rows) < share)[group], group=group), seed).about[
+                "decisions"
+            ]
+            data = f"{share:.0%} positive, {rows} rows in groups of {size}"
+            yield {
+                "data": data,
+                "by accuracy": said["beats_majority"],
+                "by balanced accuracy": said["beats_chance"],
+            }
+
+
+def main(part: str, *methods: str) -> None:
+    measure = {each.__name__: each for each in (intervals, sensitivity, probabilities, majority)}[part]
+    for method in methods or ("linear", "rbfn+auto"):
+        means = pd.DataFrame(measure(method)).groupby("data", sort=False).mean()
+        means.loc["mean"] = means.mean()
+        print(f"\n{method}\n{means.round(3).to_string()}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
