@@ -28,8 +28,9 @@ def verdicts(analysis: Analysis) -> Verdicts:
     if experiment.optimistic:
         why = experiment.protocol_about.optimism or "the test rows took part in fitting"
         return Verdicts([f"These scores are optimistic: {why}. They enter no ranking or test."], [], cautions)
+    done = "tested" if analysis.standings else "compared"
     general = [
-        f"There is one method{' with scores' * bool(experiment.failed_methods)}, so nothing is compared."
+        f"There is one method{' with scores' * bool(experiment.failed_methods)}, so nothing is {done}."
     ]
     if analysis.tested:
         general = [*_across(analysis), *_signs(analysis), *_factors(analysis), *worth_of_searching(analysis)]
