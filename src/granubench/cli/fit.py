@@ -1,5 +1,6 @@
 """`granubench fit`."""
 
+import pkgutil
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,12 @@ def fit(
             help="The threshold that is best by a metric, such as mcc; or a probability, such as 0.2.",
         ),
     ] = None,
+    far: Annotated[
+        float | None,
+        typer.Option(
+            metavar="RATE", help="For signatures, the share of forgeries to accept. [default: equal errors]"
+        ),
+    ] = None,
 ) -> None:
     """Refit a method on all rows, and save it with a page that shows what it learned."""
     from granubench.core.files import write_text
@@ -42,6 +49,14 @@ def fit(
     design = design_of(study)
     if out is None:
         require_owner(design.layout, locate(study))
+    if deployment := refit.deployment_of(design, dataset, method, experiment):
+        if Goal.of(threshold, sensitivity):
+            raise UserError("A verifier's threshold is set by --far.")
+        fit_and_save = pkgutil.resolve_name(f"{deployment}.fitting:fit_and_save")
+        print(*fit_and_save(refit.choose(design, dataset, method, experiment), out, far), sep="\n")
+        return
+    if far is not None:
+        raise UserError("--far is for signatures, under the protocol svc2004.")
     model = refit.refit(design, dataset, method, experiment, Goal.of(threshold, sensitivity))
     is_named, out = out is not None, out or refit.default_path(model)
     page = out.with_name(f"{out.name.removesuffix('.model')}.html")

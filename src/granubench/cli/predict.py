@@ -22,12 +22,15 @@ def predict(
     ] = False,
 ) -> None:
     """Write a table's rows with predictions added, and intervals or probabilities."""
+    from granubench.deploy.model import Model
     from granubench.deploy.model_file import load
     from granubench.deploy.predictions import write_predictions
 
     if out.exists() and (out.samefile(table) or out.samefile(model)):
         raise UserError(f"{out} is an input. Give --out another name.")
     loaded = load(model, trust)
+    if not isinstance(loaded, Model):
+        raise UserError(f"{model} is a verifier of signatures. `granubench verify` uses it.")
     counts = write_predictions(loaded, table, out, sheet, level)
     print(f"Wrote {counts['rows']:,} rows to {out}; {counts['outside']:,} are outside the training range.")
     if counts["raised"]:

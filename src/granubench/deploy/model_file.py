@@ -18,6 +18,7 @@ from granubench.deploy.decisions import Decider
 from granubench.deploy.intervals import Intervals, Spread
 from granubench.deploy.model import Model
 from granubench.models.contract import FAMILIES
+from granubench.tasks.contract import TASKS
 from granubench.training.encoding import Encoder
 from granubench.training.predictor import Predictor
 
@@ -49,14 +50,17 @@ def save(model: Model, path: Path) -> None:
     write(path, content | learned | {"never_negative": model.never_negative})
 
 
-def load(path: str | Path, trust: bool = False) -> Model:
-    """Open a file that `granubench fit` wrote.
+def load(path: str | Path, trust: bool = False) -> Model | Any:
+    """Open a file that `granubench fit` wrote: a model for tables, or a verifier of signatures.
 
     For our own families and `linear` this runs no code from the file. Another baseline or your own estimator
     is stored as a pickle, which can, so it opens only with `trust=True`.
     """
     with opening(path):
         content = read(path)
+        if "task" in content:
+            from_content = pkgutil.resolve_name(f"{TASKS[content['task']].deployment}.stored:from_content")
+            return from_content(content, unpacked(content, path, trust))
         intervals, decider = content.get("intervals"), content.get("decider")
         model = Model(
             unpacked(content, path, trust),

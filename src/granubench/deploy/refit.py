@@ -86,8 +86,10 @@ def choose(design: Design, dataset_name: str, method_name: str | None, experimen
     source = design.datasets[experiment.datasets[dataset_name]]
     if source.function:
         raise UserError(f"fit makes models for tables, and {dataset_name} is a test function")
-    if source.view:
-        raise UserError(f"fit makes models for tables, and {dataset_name} holds signatures")
+    if source.view and not deployment_of(design, dataset_name, method_name, name):
+        raise UserError(
+            f"{dataset_name} holds signatures, so fit needs an experiment with the protocol svc2004"
+        )
     scores = _held_out_scores(design, name, dataset_name)
     unscored = [method for method in experiment.methods if method not in scores]
     ranking = [method for method, score in scores.items() if score]
@@ -123,6 +125,16 @@ def choose(design: Design, dataset_name: str, method_name: str | None, experimen
     return Choice(method, dataset, derive_seed(design.seed, dataset_name, "refit"), about)
 
 
+def deployment_of(design: Design, dataset: str, method: str | None, experiment: str | None) -> str | None:
+    """The package that makes the model, if its task has one of its own."""
+    return _deployment(design, _experiment(design, dataset, method, experiment))
+
+
+def _deployment(design: Design, experiment: str) -> str | None:
+    task = design.experiments[experiment].protocol.task
+    return TASKS[task].deployment if task else None
+
+
 def _experiment(design: Design, dataset: str, method: str | None, name: str | None) -> str:
     experiments = design.experiments
     if name is not None:
@@ -138,7 +150,7 @@ def _experiment(design: Design, dataset: str, method: str | None, name: str | No
                 unknown(kind, wanted, (key for e in experiments.values() for key in getattr(e, f"{kind}s")))
             )
         experiments = having
-    return min(experiments, key=lambda key: experiments[key].optimistic)
+    return min(experiments, key=lambda key: (experiments[key].optimistic, not _deployment(design, key)))
 
 
 def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[str, Any]]:
@@ -175,6 +187,6 @@ def _held_out_scores(design: Design, name: str, dataset: str) -> dict[str, dict[
     return scores
 
 
-def default_path(model: Model) -> Path:
+def default_path(model: Model | Choice) -> Path:
     name = f"{slug(model.about['dataset'])}-{slug(model.about['method'])}.model"
     return Layout(model.about["study"]).results / "models" / name

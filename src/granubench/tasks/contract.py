@@ -55,8 +55,8 @@ class Task:
         by dataset. The key "" is for a sentence on them all.
     method_text, works : its sentences for the methods paragraph, from an `Experiment`, and each citation in
         them with its reference.
-    deployment : the module that makes its saved model, if that is no model for tables. It has `fit`,
-        `summary`, `content_of` and `from_content`.
+    deployment : the package of its saved model, if that is no model for tables. It has
+        `fitting.fit_and_save(choice, out, far)` and `stored.from_content(content, predictor)`.
     """
 
     name: str
