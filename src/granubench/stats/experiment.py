@@ -12,14 +12,16 @@ from granubench.core.fits import Fit
 from granubench.markup.label import Label
 from granubench.metrics.contract import METRICS
 from granubench.metrics.objective import FinalObjective
+from granubench.metrics.verification import GlobalRate
 from granubench.models.description import Description
 from granubench.protocols.contract import About
 from granubench.results import Results
 from granubench.stats.measure import Measure
 from granubench.stats.recorded import description_of, measure_of, protocol_about
 from granubench.stats.run_samples import Fits
-from granubench.stats.sample import Sample, Scores
+from granubench.stats.sample import Sample, Scores, Writers
 from granubench.stats.samples import SAMPLES
+from granubench.stats.shared_threshold import SharedThreshold
 from granubench.tasks.contract import TASKS, Task
 
 DEFAULT_ROPE = 0.01
@@ -154,6 +156,10 @@ class Experiment:
             return "seeds"
         if self.is_objective(metric) and not self.has_runs:
             return Fits.over
+        if about.sampling == Writers.over and isinstance(
+            METRICS.built_in(metric or self.measure.name), GlobalRate
+        ):
+            return SharedThreshold.over
         if about.on_one_split and self.by_split(dataset).index.get_level_values("fold").nunique() == 1:
             return about.on_one_split
         return about.on_series if about.on_series and self.series(dataset) else about.sampling
