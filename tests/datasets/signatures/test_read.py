@@ -35,7 +35,7 @@ FRAME = pd.DataFrame(SAVED, columns=["X-coordinate", "y (mm)", "Time stamp", "Bu
 @pytest.mark.parametrize(
     "content",
     [
-        FRAME.to_csv(index=False).encode(),
+        FRAME.assign(device="pad 2").to_csv().encode(),
         FRAME.to_csv(index=False, quoting=1, decimal=",").encode(),
         FRAME.iloc[:, ::-1].to_csv(index=False, sep=";", decimal=",").encode("utf-8-sig"),
         FRAME.to_csv(index=False, sep="\t", decimal=",").encode("utf-16"),
@@ -51,7 +51,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
 
 
 def test_a_frames_columns_are_matched_by_name_and_an_arrays_by_place():
-    for given in (FRAME.iloc[:, ::-1], pd.DataFrame(SAVED), SAVED.tolist()):
+    for given in (FRAME.iloc[:, ::-1].assign(device="pad"), pd.DataFrame(SAVED), SAVED.tolist()):
         np.testing.assert_array_equal(as_points(given, "it"), SAVED)
     for given, message in ((SAVED.T, "shape"), (SAVED * np.nan, "not a number"), ({}, "neither a file")):
         with pytest.raises(UserError, match=message):
@@ -76,6 +76,7 @@ def test_a_zip_reads_like_its_folder_in_numeric_order(folder, tmp_path):
         (4, "3 5 30", "expected 4 numbers"),
         (4, "3 5 30 1 1 1 1", "expected 4 numbers"),
         (5, "4 seven 40 1", "'seven' is not a number"),
+        (3, "#N/A 3 20 1", "'#N/A' is not a number"),
         (6, "5 nan 50 1", "'nan' is not a number"),
         (6, "5 1e300 50 1", "'1e300' is not a number between"),
     ],

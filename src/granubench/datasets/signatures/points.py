@@ -23,7 +23,8 @@ MIN_POINTS, MAX_POINTS = 5, 3_000
 MAX_VALUE = 2.0**53
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
-_NOT_A_POINT = re.compile(r'[\s,;|"]*(#|sep=|$)')
+# A spreadsheet's "#N/A" is no comment, but a point that is damaged.
+_NOT_A_POINT = re.compile(r'[\s,;|"]*(#\s|#$|sep=|$)')
 _COLUMN_NAME = re.compile(r"\W*(?:([xy])(?![a-z])|(time|button|azimuth|altitude|pressure))", re.IGNORECASE)
 _GROUPED_DIGITS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+")
 Line = tuple[int, list[str]]
@@ -48,35 +49,37 @@ def parse_signature(text: str, name: str) -> np.ndarray:
     body = _lines(text, name)
     if not body:
         raise UserError(f"{name}, line 1: the file is empty")
-    first, announced, order = body[0][0], None, None
+    first, announced, order, width = body[0][0], None, None, 0
     while body:
         number, fields = body[0]
         if announced is None and len(fields) == 1 and re.fullmatch(r"[0-9]{1,9}(\.0*)?", fields[0]):
             first, announced = number, int(float(fields[0]))
         elif order is None and not any(re.fullmatch(r"[-+0-9.,eE]+", field) for field in fields):
-            order = _order(fields, f"{name}, line {number}")
+            order, width = _order(fields, f"{name}, line {number}"), len(fields)
         else:
             break
         del body[0]
 
-    width = len(order or (body[0][1] if body else ()))
-    widths = (width,) if width in WIDTHS else WIDTHS
+    if order is None and body:
+        (number, fields), width = body[0], len(body[0][1])
+        if width not in WIDTHS:
+            raise UserError(f"{name}, line {number}: expected 4 or 7 numbers, found {width}")
     points = []
     for number, fields in body:
-        if len(fields) not in widths:
-            expected = " or ".join(map(str, widths))
-            raise UserError(f"{name}, line {number}: expected {expected} numbers, found {len(fields)}")
-        points.append([_number(field, name, number) for field in fields])
+        if len(fields) != width:
+            raise UserError(f"{name}, line {number}: expected {width} numbers, found {len(fields)}")
+        points.append([_number(fields[place], name, number) for place in order or range(width)])
     if announced not in (None, len(points)):
         raise UserError(f"{name}, line {first}: it announces {announced} points, but {len(points)} follow")
     _require_length(len(points), f"{name}, line {first}")
-    return np.array(points)[:, order or slice(None)]
+    return np.array(points)
 
 
 def as_points(given: Any, name: str) -> np.ndarray:
     """From an array of shape (points, 4 or 7), or a DataFrame whose columns are matched by name."""
     names = list(getattr(given, "columns", ()))
-    order = _order(names, name) if any(isinstance(column, str) for column in names) else slice(None)
+    if any(isinstance(column, str) for column in names):
+        given = given.iloc[:, _order(names, name)]
     try:
         points = np.array(given, dtype=float)
     except (TypeError, ValueError):
@@ -86,7 +89,7 @@ def as_points(given: Any, name: str) -> np.ndarray:
     _require_length(len(points), name)
     if not (np.abs(points) < MAX_VALUE).all():
         raise UserError(f"{name} has a value that is not a number between -9e15 and 9e15")
-    return points[:, order]
+    return points
 
 
 def _lines(text: str, name: str) -> list[Line]:
@@ -116,16 +119,17 @@ def _blank_separated(line: str) -> list[str]:
 
 
 def _order(names: Sequence[Any], where: str) -> list[int]:
-    """Where each of our columns is. A name may go on, as `Time stamp` and `x (mm)` do."""
+    """Where each of our columns is. A name may go on, as `Time stamp` does. Other columns are ignored."""
     found = [
         (match[1] or match[2]).lower() if (match := _COLUMN_NAME.match(str(name))) else "" for name in names
     ]
-    if len(found) not in WIDTHS or set(found) != set(COLUMNS[: len(found)]):
+    ours = sorted(filter(None, found))
+    if len(ours) not in WIDTHS or ours != sorted(COLUMNS[: len(ours)]):
         raise UserError(
             f"{where}: expected the number of points, or the columns x, y, time and button with or without "
             f"azimuth, altitude and pressure; not {' '.join(map(str, names))[:80]!r}"
         )
-    return [found.index(column) for column in COLUMNS[: len(found)]]
+    return [found.index(column) for column in COLUMNS[: len(ours)]]
 
 
 def _number(field: str, name: str, line: int) -> float:
