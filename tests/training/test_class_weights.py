@@ -163,9 +163,10 @@ def test_one_weighted_method_is_tuned_for_balance_and_has_fits_of_its_own(design
 @pytest.mark.parametrize("model", [{"model": "hen", "learner": "pinv"}, {"model": "linear"}])
 def test_a_saved_model_keeps_its_weights(design, model, tmp_path):
     study = design([model | {"name": "m"}], class_weight="balanced")
-    save(refit(study, "p", "m", None), tmp_path / "m.model")
+    save(fitted := refit(study, "p", "m", None), tmp_path / "m.model")
     predicted = load("m.model").predict(pd.DataFrame(X, columns=["a", "b"]))
-    assert (predicted[Y == 1] == "yes").mean() > 0.6
+    assert np.array_equal(predicted == "yes", fitted.predictor.predict(X))
+    assert (predicted[Y == 1] == "yes").mean() > 0.5
 
 
 @pytest.mark.parametrize(

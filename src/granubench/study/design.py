@@ -62,7 +62,8 @@ def _resolve(
         raise UserError(f"{where}.datasets: an experiment has one task, but {tasks}")
     (kind,) = learned
     task = TASKS[experiment.protocol.task or kind]
-    if not task.weighted_metric and any(one.class_weight for one in (experiment, *experiment.methods)):
+    is_weighted = experiment.class_weight or any(entry.class_weight for entry in experiment.methods)
+    if is_weighted and not task.weighted_metric:
         raise UserError(f"{where}: class_weight is for classes, and this experiment's task is {task.name}")
     metric = experiment.metric or task.usual_metric(bool(experiment.class_weight))
     # A metric that names no task, such as a size, suits any model that is fitted to rows.
