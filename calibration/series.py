@@ -21,7 +21,8 @@ _WARM_UP = 100
 class OnSeries:
     """Errors follow an AR(1) with `correlation`, summed over `horizon` steps. `far` has twice the MSE.
 
-    `luck` is the standard deviation of the logarithm of a seed's MSE.
+    `luck` is the standard deviation of the logarithm of a seed's MSE. On paths, the errors begin anew
+    with each path and grow along it.
     """
 
     protocol: dict[str, Any]
@@ -35,8 +36,12 @@ class OnSeries:
         rows = _WARM_UP + self.forecasts
         series = {"horizon": self.horizon, "train_rows": _WARM_UP}
         dataset = Dataset("regression", np.zeros((rows, 1)), np.zeros(rows), ["x"], "y", series=series)
+        steps = protocol_of(self.protocol).path_steps
         shocks = random.normal(size=(2, rows))
         errors = lfilter(np.ones(self.horizon), [1, -self.correlation], shocks)
+        if steps > 1:
+            by_path = shocks[:, _WARM_UP:].reshape(2, -1, steps)
+            errors[:, _WARM_UP:] = lfilter([1], [1, -self.correlation], by_path).reshape(2, -1)
         rare = random.random(rows) < 2 * DEFAULT_ROPE
         splits, fits = [], {method: list[Fit]() for method in METHODS}
         for seed in range(self.seeds):
@@ -51,4 +56,22 @@ class OnSeries:
                 splits.append(split)
                 for method in METHODS:
                     fits[method].append(stored(dataset, split, outputs[method][split.test, None]))
+                    fits[method][-1].arrays["test_lead"] = (split.test - _WARM_UP) % steps + 1
         return outcome_of(sample_of(Forecasts, "mse", splits, fits, horizon=self.horizon), "mse")
+
+
+def _on_paths(
+    paths: int, steps: int, correlation: float, luck: float = 0.0
+) -> tuple[str, str, str, OnSeries]:
+    setting = f"{paths} paths of {steps} steps, ρ = {correlation:g}{', noisy' * bool(luck)}"
+    protocol = {"kind": "paths", "steps": steps, "folds": 2}
+    return "paths", setting, "MSE × 2", OnSeries(protocol, 3, paths * steps, correlation, luck)
+
+
+PATHS = [
+    _on_paths(4, 12, 1),
+    _on_paths(12, 12, 1),
+    _on_paths(12, 12, 0.5),
+    _on_paths(12, 12, 1, luck=0.4),
+    _on_paths(60, 6, 1),
+]

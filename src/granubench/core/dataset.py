@@ -1,6 +1,7 @@
 """A dataset as every later stage sees it."""
 
 from dataclasses import dataclass, field, fields
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,15 @@ class Shape(NamedTuple):
     classes: int | None
     is_series: bool
     partitions: int = 0
+    season: int = 1
+
+
+def lag_columns(recipe: dict[str, Any]) -> dict[str, dict[int, int]]:
+    """For each column that a recipe reads, its steps back, each with its place in `Dataset.X`."""
+    places = count()
+    return {
+        entry["column"]: {step: next(places) for step in entry["steps"]} for entry in recipe.get("inputs", ())
+    }
 
 
 @dataclass(frozen=True)
@@ -33,8 +43,12 @@ class Dataset:
     categories : the levels of each feature that is not a number.
     annotations : one value a row, never a feature.
         `group`: whole numbers; rows of one group stay on one side of a shuffled split.
-        `last_known`: for a series, the target's latest value when the forecast is made.
-    series : None, or `horizon` and `train_rows` (the customary split, or None) for rows in time order.
+        `last_known`: for a series, the target's latest value when the forecast is made. `last_season`: its
+        latest at the same place in the season. `last_known_age`, `last_season_age`: their ages in steps.
+        `step`: rises by one from a row of a series to the next, unless there is a gap between them.
+        `time`: the series' own numbers, or if it is `dated`, seconds since 1970 by its local clock.
+    series : None, or for rows in time order `horizon`, `train_rows` (the customary split, or None), `season`
+        (its steps, 1 if none is known), `dated`, and `time` (that column's name, or None).
     card : what was read, for people. Plain JSON values.
     recipe : what it takes to make `X` from a new table. Plain JSON values.
     partitions : the training rows and the test rows of each split that it was published with, if any.
@@ -61,7 +75,8 @@ class Dataset:
         levels = sum(len(levels) - 1 for levels in self.categories.values())
         features = self.X.shape[1] + levels + int(np.isnan(self.X).any(axis=0).sum())
         is_series = self.series is not None
-        return Shape(self.task, len(self.X), features, len(self.classes), is_series, len(self.partitions))
+        sizes = len(self.X), features, len(self.classes)
+        return Shape(self.task, *sizes, is_series, len(self.partitions), (self.series or {}).get("season", 1))
 
     @property
     def labels(self) -> np.ndarray | None:

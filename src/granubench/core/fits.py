@@ -19,6 +19,8 @@ class Fit:
     unit : the writer, where each has a model of their own; else empty.
     arrays :
         `test_rows`: the held-out rows' positions in the dataset. `test_group`: their groups, if any.
+        For a series `test_time`, the naive forecasts `test_last_known` and `test_last_season`, and on paths
+        `test_lead`, each row's step in its path.
         `test_truth`, `test_prediction`, `train_truth`, `train_prediction`: class indices, or numbers.
         `test_score`: (rows, classes) over the dataset's full label set, higher for a likelier class.
         `test_probability`: the same shape, if the method has probabilities that `test_score` does not equal.
@@ -31,6 +33,7 @@ class Fit:
         (what tuning picked), `restarts` (how often an optimiser's own loop ended early and was run again),
         and `unconverged` (the final fit's solver stopped short); `n_parameters`
         and `n_rules`; and `scores`, what `test_score` holds: `probabilities`, `margins` or `labels`.
+        For a series `level` says what was done to it, and `inputs` names the inputs if they changed.
     failure : why the fit failed, or None. A failed fit holds the trivial predictor's predictions.
     """
 

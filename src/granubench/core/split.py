@@ -16,7 +16,8 @@ Rows = tuple[np.ndarray, np.ndarray]
 class Split:
     """Every method gets the same `random_state` on a split, so that they differ by their own doing alone.
 
-    `granule_state` seeds the granules in its place, where several splits share them.
+    `granule_state` seeds the granules in its place, where several splits share them. A series' rows are
+    scored, and tuned on, in paths of `path_steps` forecasts.
     """
 
     seed: int
@@ -28,6 +29,7 @@ class Split:
     granules: dict[str, np.ndarray] = field(default_factory=dict)
     granulation_seconds: float = 0.0
     granule_state: int | None = None
+    path_steps: int = 1
 
 
 def derive_seed(*names: Any) -> int:

@@ -12,14 +12,13 @@ from scipy.sparse.csgraph import connected_components
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
 from granubench.core.split import Rows
-from granubench.datasets import partitions
+from granubench.datasets import partitions, series_parts
 from granubench.datasets.columns import Roles
-from granubench.datasets.recipe import Recipe, assemble, finite
-from granubench.datasets.series import Timeline, refuse_repeated_times
+from granubench.datasets.recipe import Recipe, assemble
+from granubench.datasets.series import Timeline
 from granubench.datasets.spec import TableSpec
 from granubench.datasets.trend import series_warnings
 from granubench.tables.table import Table
-from granubench.tables.times import read_times
 
 
 def build(
@@ -41,8 +40,8 @@ def build(
         time=roles.time,
         stated_time_format=spec.time_format,
     )
-    timeline = _timeline(table, recipe)
-    X, usable = assemble(recipe, table, timeline, lambda entry: roles.read[entry.column].values)
+    timeline, season = series_parts.settle_time(table, spec, recipe)
+    X, usable = assemble(recipe, table.source, timeline, lambda entry: roles.read[entry.column].values)
     target = roles.read[roles.target]
     rows, dropped_rows = _kept_rows(timeline, usable, target.values)
     _refuse_nothing_to_learn(table, roles.target, target.values[rows], dropped_rows)
@@ -57,8 +56,16 @@ def build(
     partitions.check(table.source, given, len(rows), user_groups)
     annotations, series = {}, None
     if spec.is_series:
-        series = {"horizon": spec.horizon or 1, "train_rows": train_rows}
-        annotations["last_known"] = timeline.last_known(target.values, spec.horizon or 1)[rows]
+        horizon, dated = spec.horizon or 1, recipe.time_format is not None
+        series = {
+            "horizon": horizon,
+            "train_rows": train_rows,
+            "season": season,
+            "dated": dated,
+            "time": roles.time,
+        }
+        annotations = series_parts.annotations(timeline, target.values, rows, horizon, season)
+        recipe.last_rows = series_parts.last_rows(roles, recipe, timeline)
     else:
         ties = [copies] if spec.repeats == "together" else []
         ties += [] if user_groups is None else [user_groups]
@@ -67,9 +74,16 @@ def build(
             annotations["group"] = groups
 
     features = [feature for entry in recipe.inputs for feature in entry.features]
+    seasonal = recipe.season_features(timeline)
+    features += [one.name for one in seasonal]
     if len(set(features)) < len(features):
-        raise UserError(f"{table.source}: a column has the name of another column's lag. Rename it.")
+        name = next(name for name in features if features.count(name) > 1)
+        raise UserError(
+            f"{table.source}: the column {name!r} has the name of another column's lag, or of a "
+            "season's feature. Rename it."
+        )
     categories = {name: entry.levels for entry in recipe.inputs if entry.levels for name in entry.features}
+    categories |= {one.name: one.levels for one in seasonal if one.levels}
     classes = target.levels or []
     y = y.astype(np.int64) if classes else y
     card = {
@@ -90,6 +104,7 @@ def build(
         "groups": int(annotations["group"].max()) + 1 if "group" in annotations else None,
         "partitions": partitions.described(given),
         "horizon": series and series["horizon"],
+        **(series_parts.card(recipe, timeline, season) if series else {}),
         "dropped_rows": dropped_rows,
         "dropped_columns": roles.dropped,
         "skipped_lines": table.skipped,
@@ -106,26 +121,6 @@ def build(
     if dataset.positive_class is not None:
         card["positive_class"] = classes[dataset.positive_class]
     return dataset
-
-
-def _timeline(table: Table, recipe: Recipe) -> Timeline:
-    """The order of the rows. The recipe notes how the times were written, and their step."""
-    if recipe.time is None:
-        jumps = np.flatnonzero(np.diff(table.lines) > 1)
-        if recipe.depth and len(table.cells) == 1 and len(jumps):
-            raise UserError(
-                f"{table.source}, line {table.lines[jumps[0]] + 1} is blank, which in a series of one column "
-                "could be a missing value. Write NA there, or delete the line."
-            )
-        return Timeline.in_file_order(len(table))
-    stated = recipe.stated_time_format or table.date_format(recipe.time)
-    times, recipe.time_format = read_times(table, recipe.time, stated)
-    finite(table, recipe.time, times)
-    if recipe.depth:
-        refuse_repeated_times(table, recipe.time, times)
-    timeline = Timeline.of(times)
-    recipe.time_step = timeline.step
-    return timeline
 
 
 def _kept_rows(timeline: Timeline, usable: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, dict[str, int]]:

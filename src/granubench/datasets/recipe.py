@@ -10,27 +10,50 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from granubench.core.errors import UserError
+from granubench.datasets.calendar import Calendar
+from granubench.datasets.clock import Times, read_clock
+from granubench.datasets.seasons import SeasonFeature, season_features
 from granubench.datasets.series import Timeline, refuse_repeated_times
+from granubench.datasets.spec import Season
 from granubench.tables.limits import check_shape
 from granubench.tables.numbers import MISSING_LABELS, looks_numeric
 from granubench.tables.table import Table, read_table
-from granubench.tables.times import read_times
 
 
 class Input(BaseModel):
-    """A column, and the steps before the target's row at which it is read."""
+    """A column, and the steps before the target's row at which it is read.
+
+    A naive forecast has a `season`. It reads the latest value so old that has the row's place in it.
+    """
 
     column: str
     levels: list[str] | None = None
     steps: list[int] = [0]
+    season: int | None = None
 
     @property
     def features(self) -> list[str]:
+        if self.season and self.season > 1:
+            return [f"{self.column}(last season)"]
         return [f"{self.column}(t-{step})" if step else self.column for step in self.steps]
 
 
+class LastRows(BaseModel):
+    """The end of a series, from which a saved model continues it.
+
+    `values` are by column, with None for a blank. `times` has both of `Times`, and `written` is the last one.
+    """
+
+    values: dict[str, list[float | None]]
+    times: tuple[list[float], list[float]] | None = None
+    written: str = ""
+
+
 class Recipe(BaseModel):
-    """What `Dataset.recipe` holds. `columns` are all of the training file's, for matching by position."""
+    """What `Dataset.recipe` holds. `columns` are all of the training file's, for matching by position.
+
+    `seasons` give features, after those of the `inputs`. Format 1 has a `time_step` and no `calendar`.
+    """
 
     columns: list[str]
     has_header: bool
@@ -42,6 +65,30 @@ class Recipe(BaseModel):
     time_format: str | None = None
     stated_time_format: str | None = None
     time_step: float | None = None
+    calendar: Calendar | None = None
+    seasons: list[Season] = []
+    last_rows: LastRows | None = None
+
+    @classmethod
+    def read(cls, stored: dict[str, Any]) -> "Recipe":
+        try:
+            plan = cls(**stored)
+        except ValidationError:
+            raise UserError("The model does not say how to make its features from a table.") from None
+        if plan.time_step is not None and plan.calendar is None:
+            plan.calendar = Calendar(step=plan.time_step or 1.0)
+        return plan
+
+    @property
+    def reads_time(self) -> bool:
+        return bool(self.time and (self.depth or self.seasons))
+
+    def season_features(self, timeline: Timeline) -> list[SeasonFeature]:
+        """In time order."""
+        if not (self.calendar and timeline.times):
+            return []
+        local = timeline.times.local
+        return [one for season in self.seasons for one in season_features(season, self.calendar, local)]
 
     @property
     def is_nameless(self) -> bool:
@@ -72,45 +119,58 @@ def features_from(
     recipe: dict[str, Any], source: Path | pd.DataFrame, sheet: str | int | None = None
 ) -> NewRows:
     """Make `Dataset.X` for new rows. A category that training did not have gets the code -1."""
-    try:
-        plan = Recipe(**recipe)
-    except ValidationError:
-        raise UserError("The model does not say how to make its features from a table.") from None
-    needed = [entry.column for entry in plan.inputs] + ([plan.time] if plan.time and plan.depth else [])
+    plan = Recipe.read(recipe)
+    needed = [entry.column for entry in plan.inputs] + [str(plan.time)] * plan.reads_time
+    table = new_table(plan, source, sheet, needed)
+    found = match_columns(plan, table, needed)
+
+    timeline = Timeline.in_file_order(len(table))
+    if plan.time and plan.calendar and plan.reads_time:
+        timeline = Timeline.of(new_times(plan, table, found[plan.time]), plan.calendar)
+    X, usable = assemble(
+        plan, table.source, timeline, lambda entry: values_in(table, found[entry.column], entry)
+    )
+    frame = source if isinstance(source, pd.DataFrame) else table.as_written()
+    return NewRows(frame, X, usable, table.skipped, *marks_of(plan, table))
+
+
+def new_table(plan: Recipe, source: Path | pd.DataFrame, sheet: str | int | None, needed: list[str]) -> Table:
     if isinstance(source, pd.DataFrame):
         indexed = [name for name in source.index.names if name is not None and name not in source.columns]
         table = read_table(source.reset_index(indexed) if indexed else source, missing=plan.missing)
     else:
         table = _read_file(plan, source, sheet, needed)
     table.usual_decimal = plan.decimal
-    found = _match_columns(plan, table, needed)
+    return table
 
-    timeline = Timeline.in_file_order(len(table))
-    if plan.time and plan.depth:
-        timeline = _timeline(plan, table, found[plan.time])
-    X, usable = assemble(plan, table, timeline, lambda entry: _values(table, found[entry.column], entry))
-    frame = source if isinstance(source, pd.DataFrame) else table.as_written()
-    separator = ";" if table.separator == ";" else ","
-    decimal = (table.proven_decimal or plan.decimal or ".") if separator == ";" else "."
-    return NewRows(frame, X, usable, table.skipped, separator, decimal)
+
+def marks_of(plan: Recipe, table: Table) -> tuple[str, str]:
+    """The separator and the decimal mark with which to write the table back."""
+    return (";", table.proven_decimal or plan.decimal or ".") if table.separator == ";" else (",", ".")
 
 
 def assemble(
-    recipe: Recipe, table: Table, timeline: Timeline, values_of: Callable[[Input], np.ndarray]
+    recipe: Recipe, source: str, timeline: Timeline, values_of: Callable[[Input], np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The features of every row of the table, and which rows have their history."""
-    width = sum(len(entry.steps) for entry in recipe.inputs)
-    check_shape(table.source, len(table), width)
-    X = np.empty((len(table), width))
+    seasonal = recipe.season_features(timeline)
+    width = sum(len(entry.steps) for entry in recipe.inputs) + len(seasonal)
+    check_shape(source, timeline.rows, width)
+    X = np.empty((timeline.rows, width))
     usable = timeline.reaches(recipe.depth)
     features = iter(X.T)
     for entry in recipe.inputs:
         values = values_of(entry)
         for step in entry.steps:
             feature = next(features)
-            feature[:] = timeline.earlier(values, step) if step else values
+            if entry.season:
+                feature[:] = timeline.latest(values, step, entry.season)[0]
+            else:
+                feature[:] = timeline.earlier(values, step) if step else values
             if entry.column == recipe.target:  # never imputed, not even as a lag
                 usable &= ~np.isnan(feature)
+    for feature, one in zip(features, seasonal, strict=True):
+        feature[:] = timeline.by_row(one.values)
     return X, usable
 
 
@@ -131,7 +191,7 @@ def _read_file(plan: Recipe, path: Path, sheet: str | int | None, needed: list[s
     return read_table(path, sheet=sheet, missing=plan.missing, header=header, expected=needed, labels=labels)
 
 
-def _values(table: Table, name: str, entry: Input) -> np.ndarray:
+def values_in(table: Table, name: str, entry: Input) -> np.ndarray:
     if entry.levels is None:
         return finite(table, name, table.numbers(name))
     codes, labels = table.labels(name, known=entry.levels)
@@ -145,19 +205,21 @@ def _values(table: Table, name: str, entry: Input) -> np.ndarray:
     return np.array([*known, np.nan])[codes]
 
 
-def _timeline(plan: Recipe, table: Table, name: str) -> Timeline:
+def new_times(plan: Recipe, table: Table, name: str) -> Times:
     declared = table.date_format(name) if plan.time_format else None
-    times, form = read_times(table, name, plan.stated_time_format or declared, plan.time_format)
+    times, form = read_clock(table, name, plan.stated_time_format or declared, plan.time_format)
     if (form is None) != (plan.time_format is None):
         kind = "dates" if plan.time_format else "numbers"
         raise table.error_at(
             0, name, f"is not like the times that the model was trained on, which were {kind}."
         )
-    refuse_repeated_times(table, name, finite(table, name, times))
-    return Timeline.of(times, plan.time_step)
+    finite(table, name, times.passed)
+    if plan.depth:
+        refuse_repeated_times(table, name, times.passed)
+    return times
 
 
-def _match_columns(plan: Recipe, table: Table, needed: list[str]) -> dict[str, str]:
+def match_columns(plan: Recipe, table: Table, needed: list[str]) -> dict[str, str]:
     """The table's column for each one that the recipe needs."""
     names = list(table.cells)
     is_nameless = not table.has_header or names == [str(index) for index in range(len(names))]

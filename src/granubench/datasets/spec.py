@@ -1,13 +1,27 @@
 """How a study file describes a user's own data."""
 
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictBool, StrictInt, field_validator, model_validator
+from pydantic import Field, StrictBool, StrictInt, ValidationInfo, field_validator, model_validator
 
 from granubench.core.strict import Section
 
 Column = StrictInt | str
 Lag = Annotated[int, Field(ge=0, le=10_000)]
+Season = StrictInt | Literal["day", "week", "year"]
+
+
+def _day(given: Any) -> str:
+    text = str(given)
+    try:
+        return date.fromisoformat(f"2000-{text}" if len(text) == 5 else text).isoformat()[
+            -5 if len(text) == 5 else 0 :
+        ]
+    except ValueError:
+        raise ValueError(
+            f"write a holiday as 2024-04-01, or as 12-25 for every year, and not {text}"
+        ) from None
 
 
 class TableSpec(Section):
@@ -54,6 +68,30 @@ class TableSpec(Section):
     """Past values to use, for all columns or for each. `3` means `[1, 2, 3]`; 1 is the latest known row."""
     horizon: Annotated[int, Field(ge=1, le=10_000)] | None = None
     """How many steps the target lies after the latest known row. 1 by default."""
+    season: Season | None = None
+    """`day`, `week`, `year` or a number of steps. By default the shortest of those three that has several."""
+    season_features: StrictBool | list[Season] = False
+    """`true` adds each row's place in the season to the features. A list adds several seasons."""
+    holidays: list[str] | None = None
+    """Days that have no rows and are no gap, as `2024-04-01`, or `12-25` for every year. By default, up to
+    three missing working days on end."""
+
+    @field_validator("season", "season_features", mode="before")
+    @classmethod
+    def _are_seasons(cls, given: Any, info: ValidationInfo) -> Any:
+        is_list = info.field_name == "season_features"
+        if given is None or (is_list and isinstance(given, bool)):
+            return given
+        seasons = given if is_list and isinstance(given, list) else [given]
+        for season in seasons:
+            if season not in ("day", "week", "year") and not (type(season) is int and 2 <= season <= 10**6):
+                raise ValueError(f"a season is day, week, year or at least 2 steps, and not {season!r}")
+        return list(dict.fromkeys(seasons)) if is_list else given
+
+    @field_validator("holidays", mode="before")
+    @classmethod
+    def _are_days(cls, given: Any) -> Any:
+        return given if given is None else list(map(_day, given if isinstance(given, list) else [given]))
 
     @field_validator("drop", "keep", "categorical", "missing", mode="before")
     @classmethod
@@ -72,8 +110,11 @@ class TableSpec(Section):
             raise ValueError("a series is split by time, so it takes no `fold` or `partitions`")
         if self.is_series and self.group is not None:
             raise ValueError("a series is split by time, so it takes no `group`; give each series a file")
-        if self.time_format and self.time is None:
-            raise ValueError("`time_format` needs `time`")
+        for key in ("time_format", "season_features", "holidays"):
+            if getattr(self, key) and self.time is None:
+                raise ValueError(f"`{key}` needs `time`")
+        if self.season and not self.is_series:
+            raise ValueError("`season` is for a series, which has `time` or `lags`")
         return self
 
     @property

@@ -84,6 +84,11 @@ class Protocol(Section):
         """For each seed, and each unit if there are any."""
         return getattr(self, "folds", 1)
 
+    @property
+    def path_steps(self) -> int:
+        """How many forecasts of a series are made before its real values are seen again."""
+        return 1
+
     def n_splits_of(self, shape: Shape) -> int:
         """The same on one dataset, for a protocol whose keys do not settle it."""
         return self.n_splits
@@ -100,9 +105,8 @@ class Protocol(Section):
                     "(a group's rows, and copies of one row, stay together)"
                 )
             fold = splits[-1].fold + 1 if splits and splits[-1].unit == unit else 0
-            splits.append(
-                Split(seed, fold, unit, derive_seed(study_seed, name, seed, fold, unit), train, test)
-            )
+            state = derive_seed(study_seed, name, seed, fold, unit)
+            splits.append(Split(seed, fold, unit, state, train, test, path_steps=self.path_steps))
         return splits
 
     @model_validator(mode="before")

@@ -131,6 +131,8 @@ class Forecasts(Sample):
         "forecasts (Lazarus et al. 2018) and adds the variation between seeds"
     )
     needs_seeds = True
+    # The forecasts of one path share their errors. Its length is known once a method has been observed.
+    path_steps = 1
 
     @property
     def independent(self) -> float:
@@ -145,12 +147,14 @@ class Forecasts(Sample):
             return {"seeds": super()._observe(method)["seeds"]}
         seeds = np.array([np.mean(fold_scores(metric, fits)) for fits in by_seed])
         self._unseen[method] = _one_more_row(metric, by_seed, values)
+        self.path_steps = max(int(np.max(fit.arrays.get("test_lead", 1))) for fit in by_seed[0])
         return {"seeds": seeds, "sample": np.mean(values, axis=0)}
 
     def _estimate(self, observed: Arrays) -> Estimate:
         if "sample" not in observed:
             return super()._estimate(observed)
-        return with_seeds(series_mean(observed["sample"], self.scores.horizon), observed["seeds"])
+        shared = self.scores.horizon + self.path_steps - 1
+        return with_seeds(series_mean(observed["sample"], shared), observed["seeds"])
 
 
 def groups_of(fit: Fit) -> np.ndarray:

@@ -15,7 +15,7 @@ def score_of_choosing(sample: Sample, methods: list[str], sign: int) -> float:
     """Bootstrap bias correction (Tsamardinos et al. 2018), or NaN without stored predictions.
 
     Each draw chooses the best method on a resample of the rows, and scores it on the rows left out.
-    Groups stay whole, and a series is resampled in blocks.
+    Groups stay whole, and a series is resampled in blocks of whole paths.
     """
     metric, fits = sample.scores.metric, [sample.fits_by_seed(method) for method in methods]
     if metric is None or not all(fits):
@@ -25,11 +25,13 @@ def score_of_choosing(sample: Sample, methods: list[str], sign: int) -> float:
         np.concatenate([groups_of(fit) for seed in fits[0] for fit in seed]), return_inverse=True
     )[1]
     count = unit.max() + 1
-    unit = (
-        unit // round(count**0.5)
-        if isinstance(sample, Forecasts)
-        else random.permutation(count)[unit] % _MOST_UNITS
-    )
+    if isinstance(sample, Forecasts):
+        sample.observed(methods[0])
+        unit //= sample.path_steps * max(round(count**0.5 / sample.path_steps), 1)
+        if not unit.any():  # One path leaves nothing out to score on.
+            return np.nan
+    else:
+        unit = random.permutation(count)[unit] % _MOST_UNITS
     values = (np.concatenate([row_values(metric, seed) for seed in by_seed]) for by_seed in fits)
     sums, sizes = np.array([np.bincount(unit, row) for row in values]), np.bincount(unit)
     drawn = random.multinomial(len(sizes), np.full(len(sizes), 1 / len(sizes)), _DRAWS)

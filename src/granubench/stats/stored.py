@@ -12,11 +12,16 @@ from granubench.stats.experiment import Experiment
 
 
 class Forecasts(NamedTuple):
-    """The held-out rows in time order, with the folds joined. `predictions` has a row for each seed."""
+    """The held-out rows in time order, with the folds joined. `predictions` has a row for each seed.
+
+    `times` are the rows' own, and `leads` their steps in their paths, where the fits have them.
+    """
 
     rows: np.ndarray
     truth: np.ndarray
     predictions: np.ndarray
+    times: np.ndarray | None = None
+    leads: np.ndarray | None = None
 
 
 def joined_forecasts(fits: list[Fit]) -> Forecasts | None:
@@ -25,12 +30,17 @@ def joined_forecasts(fits: list[Fit]) -> Forecasts | None:
         folds = [fit.arrays for fit in fits if fit.seed == seed]
         if any("test_prediction" not in fold for fold in folds):
             return None
-        names = ("test_rows", "test_truth", "test_prediction")
-        columns = [np.concatenate([fold[name] for fold in folds]) for name in names]
-        joined.append([column[np.argsort(columns[0], kind="stable")] for column in columns])
-    if not joined or any(not np.array_equal(rows, joined[0][0]) for rows, _, _ in joined):
+        names = [
+            name for name in ("rows", "truth", "prediction", "time", "lead") if f"test_{name}" in folds[0]
+        ]
+        columns = {name: np.concatenate([fold[f"test_{name}"] for fold in folds]) for name in names}
+        joined.append(
+            {name: own[np.argsort(columns["rows"], kind="stable")] for name, own in columns.items()}
+        )
+    if not joined or any(not np.array_equal(own["rows"], joined[0]["rows"]) for own in joined):
         return None
-    return Forecasts(joined[0][0], joined[0][1], np.array([prediction for _, _, prediction in joined]))
+    first, predictions = joined[0], np.array([own["prediction"] for own in joined])
+    return Forecasts(first["rows"], first["truth"], predictions, first.get("time"), first.get("lead"))
 
 
 def confusion(fits: list[Fit], n_classes: int) -> np.ndarray:

@@ -29,6 +29,7 @@ def fit_values(method: Method, kind: str) -> dict[str, Any]:
             family.settled(method.given(tuned).params, kind, training) for tuned in combinations(method.tune)
         ],
         "class_weight": [method.class_weight, method.weighs],
+        "follow_level": method.follow_level,
         "search": [training.optimizer, training.searches, training.from_params, method.optimizer_settings()],
         # The order of a grid settles its ties.
         "grid": [(key, asdict(axis)) for key, axis in method.grid(kind).items()],
@@ -59,7 +60,8 @@ def granule_values(method: Method, kind: str) -> dict[str, Any] | None:
     settled = family.settled(method.params, kind, training)
     # Families that share a module share their granules.
     module = family.estimators[kind].rpartition(".")[0]
-    return {"module": module, "params": {key: settled.get(key) for key in family.granule_params}}
+    params = {key: settled.get(key) for key in family.granule_params}
+    return {"module": module, "params": params, "follow_level": method.follow_level}
 
 
 def folds_code(protocol: Protocol, granules: dict[str, Any] | None, folder: Path) -> list[Code]:

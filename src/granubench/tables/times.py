@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
 from granubench.core.errors import UserError
@@ -17,6 +18,7 @@ _DATE = rf"^(\d{{4}}-\d\d($|-)|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}($|[ T])|(\d\d?[
 _YEAR_MONTH = r"^(19|20)\d\d(0[1-9]|1[0-2])"
 # Taken as numbers, these would have a gap at the end of each month or year.
 _COMPACT_DATES = {"%Y%m": rf"{_YEAR_MONTH}$", "%Y%m%d": rf"{_YEAR_MONTH}(0[1-9]|[12]\d|3[01])$"}
+_OFFSET = r"\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$"
 # Forms that pandas does not guess.
 _FURTHER_FORMATS = (
     *(
@@ -75,6 +77,16 @@ def read_times(
             problem = f'reads two ways. Set `time_format: "{valid[0]}"` or `time_format: "{other}"`.'
             raise table.error_at(differs.argmax(), name, problem)
     return readings[valid[0]], valid[0]
+
+
+def utc_offsets(table: Table, name: str) -> np.ndarray | None:
+    """The seconds by which each time's clock is ahead of UTC. None if no time says."""
+    found = pc.extract_regex(table.cells[name].cast(pa.large_string()), _OFFSET)
+    if found.null_count == len(found):
+        return None
+    sign, hours, minutes = (part.to_pandas().fillna("") for part in found.flatten())
+    seconds = 3600 * ("0" + hours).astype(int) + 60 * ("0" + minutes).astype(int)
+    return np.where(sign == "-", -seconds, seconds)
 
 
 def _candidate_formats(sample: pd.Series) -> list[str]:

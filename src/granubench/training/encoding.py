@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from granubench.core.dataset import Dataset
+from granubench.training.level import Level
 
 # The level of a blank cell. No category's code or usable measurement equals it, and JSON can hold it.
 BLANK = sys.float_info.max
@@ -19,31 +20,49 @@ class Encoder:
     Where training had no blank, nothing is known of one, so it becomes the median or the commonest category.
     Each category seen in training has a column; an unseen one is 0 in them all. The lists have an
     entry for each output: its `column` of the input, that column's `fill`, and its `level` or None.
+
+    A series is first taken relative to its `level`, if it has one. `span` is the least and the greatest
+    output that the estimator of a numeric series was trained to give.
     """
 
     columns: list[int]
     fills: list[float]
     levels: list[float | None]
     names: list[str]
+    level: Level | None = None
+    span: list[float] | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.level, dict):  # as `asdict` gives it
+            object.__setattr__(self, "level", Level(**self.level))
 
     @classmethod
-    def fit(cls, dataset: Dataset, rows: np.ndarray) -> Self:
+    def fit(cls, dataset: Dataset, rows: np.ndarray, level: Level | None = None) -> Self:
+        X, y, names, unused = dataset.X[rows], dataset.y[rows], dataset.features, []
+        if level:
+            X, y, names = level.inputs(X), level.outputs(X, y), level.names
+            # An estimator needs an input, even if it says nothing.
+            unused = level.unused if len(level.unused) < len(names) else []
         outputs: list[tuple[int, float, float | None, str]] = []
         indicators = []  # last, so that the other outputs have the same place in every fold
-        for column, name in enumerate(dataset.features):
-            values = dataset.X[rows, column]
+        for column, name in enumerate(names):
+            if column in unused:
+                continue
+            values = X[:, column]
             known = values[~np.isnan(values)]
             has_blanks = len(known) < len(values)
             if name in dataset.categories:
                 counts, labels = np.bincount(known.astype(int)), dataset.categories[name]
                 fill = BLANK if has_blanks else float(counts.argmax())
                 seen = np.flatnonzero(counts).tolist()
-                outputs += [(column, fill, level, f"{name} = {labels[level]}") for level in seen]
+                outputs += [(column, fill, code, f"{name} = {labels[code]}") for code in seen]
             else:
                 outputs.append((column, float(np.median(known)) if len(known) else 0.0, None, name))
             if has_blanks:
                 indicators.append((column, BLANK, BLANK, f"{name} is blank"))
-        return cls(*map(list, zip(*outputs, *indicators, strict=True)))
+        columns, fills, levels, names = map(list, zip(*outputs, *indicators, strict=True))
+        span = [float(y.min()), float(y.max())] if dataset.series and not dataset.classes else None
+        return cls(columns, fills, levels, names, level, span)
 
     @property
     def imputed(self) -> list[int]:
@@ -52,8 +71,20 @@ class Encoder:
             {column for column, fill in zip(self.columns, self.fills, strict=True) if fill != BLANK}
         )
 
+    def levelled(self, X: np.ndarray) -> np.ndarray:
+        """The features, column for column, as they are compared with their training range."""
+        return self.level.inputs(X) if self.level else X
+
+    def targets(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """What the estimator is to give for these rows."""
+        return self.level.outputs(X, y) if self.level else y
+
+    def restored(self, X: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+        """From what the estimator gave to the target's own units."""
+        return self.level.restored(X, outputs) if self.level else outputs
+
     def transform(self, X: np.ndarray) -> np.ndarray:
-        encoded = np.ascontiguousarray(X[:, self.columns])
+        encoded = np.ascontiguousarray(self.levelled(X)[:, self.columns])
         np.copyto(encoded, np.array(self.fills), where=np.isnan(encoded))
         for output, level in enumerate(self.levels):
             if level is not None:

@@ -10,7 +10,9 @@ from granubench.core.fits import Fit
 from granubench.core.split import Split
 from granubench.models.method import Method
 from granubench.protocols.contract import Protocol
-from granubench.training.predictor import inputs_of, train
+from granubench.training.level_choice import level_text
+from granubench.training.paths import NAIVE, leads, naive_forecasts, scored_predictions
+from granubench.training.predictor import inputs_of, is_naive, train
 from granubench.training.reported import reported
 
 
@@ -26,13 +28,19 @@ def fit(
     }
     arrays = _truths(dataset, split)
     for side, rows in (("test", split.test), ("train", split.train)):
-        inputs = inputs_of(method, dataset, predictor.encoder, rows)
-        arrays[f"{side}_prediction"] = predictor.predict(inputs).astype(arrays["test_truth"].dtype)
+        steps = split.path_steps if side == "test" else 1
+        predicted = scored_predictions(method, dataset, predictor, rows, steps)
+        arrays[f"{side}_prediction"] = predicted.astype(arrays["test_truth"].dtype)
         if dataset.classes and side in scored:
+            inputs = inputs_of(method, dataset, predictor.encoder, rows)
             scores = predictor.class_scores(inputs, len(dataset.classes))
             arrays[f"{side}_score"], info["scores"] = scores.ranking, scores.kind
             if side == "test" and scores.probabilities is not None and not scores.are_probabilities:
                 arrays["test_probability"] = scores.probabilities
+    if dataset.series and not dataset.classes and not is_naive(method):
+        info["level"] = level_text(dataset, predictor.encoder.level, method.follow_level)
+    if predictor.encoder.level:
+        info["inputs"] = predictor.encoder.names
     if predictor.chosen:
         info["chosen"] = predictor.chosen
     if predictor.unconverged:
@@ -62,4 +70,10 @@ def _truths(dataset: Dataset, split: Split) -> dict[str, np.ndarray]:
         arrays["positive"] = np.array(positive)
     if "group" in dataset.annotations:
         arrays["test_group"] = dataset.annotations["group"][split.test]
+    if "time" in dataset.annotations:
+        arrays["test_time"] = dataset.annotations["time"][split.test]
+    if split.path_steps > 1:
+        arrays["test_lead"] = leads(dataset, split.test, split.path_steps)
+    if "step" in dataset.annotations and not dataset.classes:
+        arrays |= {f"test_{name}": naive_forecasts(dataset, split, name) for name in NAIVE}
     return arrays

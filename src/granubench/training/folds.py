@@ -11,7 +11,7 @@ from granubench.core.dataset import Dataset
 from granubench.core.files import read_archive, write_archive
 from granubench.core.split import Split
 from granubench.models.method import Method
-from granubench.training.encoding import Encoder
+from granubench.training.predictor import encoder_for
 
 _warmed_up: set[str | None] = set()
 
@@ -28,8 +28,8 @@ def granulate(method: Method, dataset: Dataset, splits: list[Split]) -> None:
 
 
 def _granulate(method: Method, dataset: Dataset, split: Split) -> None:
-    X = Encoder.fit(dataset, split.train).transform(dataset.X[split.train])
-    y = dataset.y[split.train]
+    encoder, X = encoder_for(method, dataset, split.train), dataset.X[split.train]
+    X, y = encoder.transform(X), encoder.targets(X, dataset.y[split.train])
     if dataset.classes:
         y = np.unique(y, return_inverse=True)[1]
     state = split.random_state if split.granule_state is None else split.granule_state

@@ -15,6 +15,7 @@ from granubench.models.class_weights import class_weights, weighted_choice
 from granubench.models.method import Method
 from granubench.models.probabilities import NEAR_CERTAIN, unsaturated
 from granubench.training.encoding import Encoder
+from granubench.training.level_choice import choose_level
 
 # By name, so that an edit to tuning or to a metric reruns only the methods that are tuned.
 _TUNE = "granubench.training.tuning.tune"
@@ -51,7 +52,18 @@ class Predictor:
     unconverged: bool = False
     class_weights: np.ndarray | None = None
 
+    def predict_from(self, X: np.ndarray) -> np.ndarray:
+        """For rows like those of `Dataset.X`: numbers in the target's units, or indices of classes."""
+        return self.encoder.restored(X, self.outputs(self.encoder.transform(X)))
+
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """The same from encoded inputs, which no longer hold a series' level."""
+        if self.encoder.level:
+            raise ValueError("this predictor follows a level, so it needs the features: use predict_from")
+        return self.outputs(inputs)
+
+    def outputs(self, inputs: np.ndarray) -> np.ndarray:
+        """The estimator's own answers, checked."""
         if self.class_weights is not None and self.seen is not None:
             return self.seen[weighted_choice(self.estimator.predict_proba(inputs), self.class_weights)]
         predicted = np.asarray(self.estimator.predict(inputs), dtype=np.float64)
@@ -117,6 +129,23 @@ def inputs_of(method: Method, dataset: Dataset, encoder: Encoder, rows: np.ndarr
     return encoder.transform(dataset.X[rows])
 
 
+def predictions_on(method: Method, dataset: Dataset, predictor: Predictor, rows: np.ndarray) -> np.ndarray:
+    if method.family.reads:
+        return predictor.predict(inputs_of(method, dataset, predictor.encoder, rows))
+    return predictor.predict_from(dataset.X[rows])
+
+
+def is_naive(method: Method) -> bool:
+    return bool(method.family.reads or method.family.is_trivial)
+
+
+def encoder_for(method: Method, dataset: Dataset, rows: np.ndarray) -> Encoder:
+    """Every method gets the same level from the same rows, but for the naive answers, which need none."""
+    return Encoder.fit(
+        dataset, rows, None if is_naive(method) else choose_level(dataset, rows, method.follow_level)
+    )
+
+
 def dependence(dataset: Dataset, rows: np.ndarray) -> dict[str, Any]:
     """What ties these rows together, as every family's `fit` takes it: `horizon`, `groups` or nothing."""
     if dataset.series:
@@ -127,14 +156,14 @@ def dependence(dataset: Dataset, rows: np.ndarray) -> dict[str, Any]:
 
 def train(method: Method, dataset: Dataset, split: Split, shows_test_rows: bool = False) -> Predictor:
     """Tune and fit on the split's training rows. It sees no other row, unless `shows_test_rows`."""
-    encoder = Encoder.fit(dataset, split.train)
+    encoder = encoder_for(method, dataset, split.train)
     chosen, inner_evaluations = {key: values[0] for key, values in method.tune.items()}, 0
     if method.tuned_by:
         tune = pkgutil.resolve_name(_TUNE)
-        chosen, inner_evaluations = tune(method, dataset, split, len(encoder.columns))
+        chosen, inner_evaluations = tune(method, dataset, split, encoder)
     extras: dict[str, Any] = {"granules": split.granules} if split.granules else {}
     if shows_test_rows and "validation" in method.family.told:
-        held, truth = split.test, dataset.y[split.test]
+        held, truth = split.test, encoder.targets(dataset.X[split.test], dataset.y[split.test])
         if dataset.classes:
             seen = np.unique(dataset.y[split.train])
             held = held[np.isin(truth, seen)]
@@ -157,7 +186,7 @@ def fit_predictor(
     # For users' code that draws from the global generators.
     random.seed(random_state)
     np.random.seed(random_state)  # noqa: NPY002
-    seen, y = None, dataset.y[rows]
+    seen, y = None, encoder.targets(dataset.X[rows], dataset.y[rows])
     if dataset.classes:
         seen, y = np.unique(y, return_inverse=True)
     estimator = method.build(dataset.task, random_state, tuned)

@@ -13,14 +13,16 @@ from granubench.metrics.contract import METRICS, Predictions
 from granubench.models.axis import Axis, has_choice
 from granubench.models.method import INNER_FOLDS, Method
 from granubench.training.encoding import Encoder
+from granubench.training.paths import scored_predictions
 from granubench.training.predictor import ClassScores, dependence, fit_predictor, inputs_of
 
 # For each axis, a position in its values. The values before them have negative positions.
 Point = tuple[int, ...]
 
 
-def tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tuple[dict[str, Any], int]:
-    """The best values, and the evaluations that finding them took."""
+def tune(method: Method, dataset: Dataset, split: Split, encoder: Encoder) -> tuple[dict[str, Any], int]:
+    """The best values, and the evaluations that finding them took. The inner fits keep `encoder`'s level."""
+    n_features, level = len(encoder.columns), encoder.level
     rows, rng = split.train, np.random.default_rng(split.random_state)
     grid = {key: axis.sized(len(rows), n_features) for key, axis in method.grid(dataset.task).items()}
     if not has_choice(grid):
@@ -28,7 +30,7 @@ def tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tup
     if (most := method.most_tuning_rows) and len(rows) > most:
         rows = rows[-most:] if dataset.series else np.sort(rng.choice(rows, most, replace=False))
     folds = [
-        (rows[fit], rows[held], Encoder.fit(dataset, rows[fit]))
+        (rows[fit], rows[held], Encoder.fit(dataset, rows[fit], level))
         for fit, held in inner_splits(dataset, rows, INNER_FOLDS, rng)
         if np.ptp(dataset.y[rows[fit]]) > 0
     ]
@@ -42,9 +44,9 @@ def tune(method: Method, dataset: Dataset, split: Split, n_features: int) -> tup
             for fit, held, encoder in folds:
                 predictor = fit_predictor(method, dataset, encoder, fit, split.random_state, values, {})
                 evaluations += predictor.evaluations
-                inputs = inputs_of(method, dataset, encoder, held)
-                predictions.append(predictor.predict(inputs))
+                predictions.append(scored_predictions(method, dataset, predictor, held, split.path_steps))
                 if dataset.classes:
+                    inputs = inputs_of(method, dataset, encoder, held)
                     scores.append(predictor.class_scores(inputs, len(dataset.classes)))
         except (ValueError, ArithmeticError):
             # Values that do not suit these rows lose. If none suits them, the real fit says why.

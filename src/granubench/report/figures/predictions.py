@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
 from granubench.core.fits import Fit
 from granubench.core.hashing import slug
@@ -70,26 +72,44 @@ def forecasts(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         }
         found = {method: forecast for method, forecast in joined.items() if forecast}
         target = experiment.design["datasets"][dataset].get("target") or "target"
+        series = experiment.series(dataset) or {}
         last = slice(-_MOST_FORECAST_ROWS, None)
         observed: dict[str, Any] = {"color": "0.8", "linewidth": 2.2}
         legend = {"observed": observed, "forecast": {"color": "0.2", "linewidth": 0.7}}
         for page in pages("forecast", list(found), height=1.3, narrowest=2.2, legend=legend):
             for method, axes in page.panels.items():
-                rows, truth = found[method].rows[last], found[method].truth[last]
-                axes.plot(rows, truth, **observed)
-                median = pd.DataFrame(found[method].predictions[:, last]).median()
-                axes.plot(rows, median, color=colours[method], linewidth=0.7)
+                own = found[method]
+                times, truth = (own.rows if own.times is None else own.times)[last], own.truth[last]
+                if series.get("dated"):
+                    times = (times * 1000).astype("datetime64[ms]")
+                axes.plot(times, truth, **observed)
+                median = pd.DataFrame(own.predictions[:, last]).median().to_numpy()
+                starts = np.empty(0, int) if own.leads is None else np.flatnonzero(own.leads[last] == 1)
+                broken = np.insert(times, starts, times[starts]), np.insert(median, starts, np.nan)
+                axes.plot(*broken, color=colours[method], linewidth=0.7)
+                axes.plot(times[starts], median[starts], ".", color=colours[method], markersize=2.5)
                 axes.set_title(axes.get_title() + view.mark(method, dataset))
                 # One scale for all, which a wild forecast cannot flatten.
                 reach = 0.15 * (np.ptp(truth) or 1)
                 axes.set_ylim(truth.min() - reach, truth.max() + reach)
                 axes.locator_params(nbins=4)
-            label_edges(page, "row", target)
+                if series.get("dated"):
+                    _date_axis(axes, times)
+            label_edges(page, series.get("time") or "row", target)
             caption = (
                 f"{dataset}: the series (grey) and each method's median forecast over seeds, on the last "
-                f"{len(rows)} test rows."
+                f"{len(times)} test rows.{' A dot starts each path.' * bool(len(starts))}"
             )
             yield Drawn(f"{page.what}-{slug(dataset)}", page.figure, caption, finished_only=True)
+
+
+def _date_axis(axes: Axes, times: np.ndarray) -> None:
+    """A few ticks, which a narrow panel has room for."""
+    locator = AutoDateLocator(minticks=2, maxticks=5)
+    # A time of day with no date is read as one of the year 1900.
+    is_undated = times[-1].astype("datetime64[D]") == np.datetime64("1900-01-01")
+    axes.xaxis.set_major_locator(locator)
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=not is_undated))
 
 
 def _own_forecast(fit: Fit) -> Fit:

@@ -1,0 +1,45 @@
+"""A series' test part is forecast in paths of several steps, with each forecast fed back as a lag."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from pydantic import Field
+
+from granubench.core.dataset import Dataset, Shape
+from granubench.protocols.contract import About, Division
+from granubench.protocols.holdout import Holdout
+
+
+class Paths(Holdout):
+    name = "paths"
+    about = About(
+        text="a rolling forecast origin with paths of several steps, in which forecasts were fed back as "
+        "lags and any other inputs took their real values",
+        sampling="forecasts",
+    )
+
+    steps: int = Field(ge=1, le=10_000)
+    """The length of a path. The next one starts from the real values."""
+    folds: int = Field(1, ge=1, le=1000)
+    """How often a method is trained, each time on all rows before its share of the paths."""
+
+    @property
+    def path_steps(self) -> int:
+        return self.steps
+
+    def divide(self, dataset: Dataset, rng: np.random.Generator) -> Iterable[Division]:
+        """Folds hold whole paths, so only the last path can be cut short by the series' end."""
+        assert dataset.series is not None
+        test = np.concatenate([division.test for division in self._in_time(dataset, keeps_custom=False)])
+        paths = np.arange(len(test)) // self.steps
+        for own in np.array_split(np.unique(paths), self.folds):
+            held = test[np.isin(paths, own)]
+            yield Division(np.arange(held[0] - dataset.series["horizon"] + 1 if len(held) else 0), held)
+
+    def refusal(self, name: str, shape: Shape) -> str:
+        if not shape.is_series or shape.classes:
+            return f"paths is for time series of numbers, and {name} is none"
+        return super().refusal(name, shape)
+
+
+DECLARED = (Paths,)

@@ -1,0 +1,1 @@
+from own_files import own, save  # noqa: F401
