@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from granubench import HENClassifier, HENRegressor, RBFNClassifier, RBFNRegressor
 from granubench.core.errors import UserError
 from granubench.datasets.load import load_catalogued
-from granubench.models.granular.leave_one_out import best_ridge, error_with_gradient
+from granubench.models.granular.auto.leave_one_out import best_ridge, error_with_gradient
 from granubench.models.granular.spec import LEARNERS
 
 HEN_FORMS = ["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"]

@@ -113,7 +113,7 @@ NETWORKS = {"iris/rbfn+jaya", "iris/hen+ga", "iris/rbfn+pinv", "iris/rbfn+auto"}
 # A file, the text to replace in it (none: add to its end), the new text, and what is then trained again.
 EDITS = [
     ("models/granular/layer.py", "", "EDITED = True", NETWORKS),
-    ("models/granular/auto.py", "", "EDITED = True", {"iris/rbfn+auto"}),
+    ("models/granular/auto/radial.py", "", "EDITED = True", {"iris/rbfn+auto"}),
     ("models/granular/table.py", "", "EDITED = True", {"iris/rbfn+jaya", "iris/hen+ga"}),
     ("models/granular/spec.py", "", 'LEARNERS["new"] = _searching("de", "ga", "weights")', set()),
     ("models/granular/spec.py", '"ga", "ga", "weights"', '"ga", "ga", "widths"', {"iris/hen+ga"}),

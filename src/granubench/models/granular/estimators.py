@@ -15,6 +15,7 @@ from granubench.core.strict import validated
 from granubench.models.contract import Family
 from granubench.models.granular import spec
 from granubench.models.granular.layer import Form, HiddenLayer
+from granubench.models.granular.metric_layer import MetricLayer
 from granubench.models.granular.readout import Network
 from granubench.models.granular.trainers import Lesson, Trained
 from granubench.models.probabilities import fit_sharpness, softmax
@@ -36,6 +37,8 @@ class _GranularNetwork(BaseEstimator):
     scale: bool
     granulation: str
     random_state: Any
+    metrics_: list[np.ndarray]
+    distances_: list[str]
 
     def granulate(self, X: Any, y: Any) -> dict[str, np.ndarray]:
         """The granules that `fit` would compute, so that several learners can share them."""
@@ -73,7 +76,10 @@ class _GranularNetwork(BaseEstimator):
         self.centers_, self.variances_ = layer.centers, layer.variances
         self.widths_, self.relevance_, self.granule_classes_ = layer.widths, layer.relevance, owners
         self.weights_, self.bias_, self.loss_ = network.weights, network.bias, loss
-        self._finish(X, targets)
+        self.metrics_, self.distances_ = [], []
+        if isinstance(layer, MetricLayer):
+            self.metrics_, self.distances_ = layer.metrics, layer.kinds
+        self._finish(X, targets, trained)
         return self
 
     @property
@@ -84,14 +90,17 @@ class _GranularNetwork(BaseEstimator):
     def n_parameters_(self) -> int:
         """A width factor and the variances that it divides count once: prediction needs only their ratio."""
         if not self._family.training(self.learner).takes_granules:
-            widths = self.relevance_.size
+            widths = sum(metric.size for metric in getattr(self, "metrics_", [])) or self.relevance_.size
         else:
             widths = self.widths_.size if self.form == "radial" else self.variances_.size
         return int(self.centers_.size + widths + self.weights_.size + self.bias_.size)
 
     def hidden_layer(self) -> HiddenLayer:
         """The fitted hidden layer, which takes scaled inputs."""
-        return HiddenLayer(self._form(), self.centers_, self.variances_, self.widths_, self.relevance_)
+        granules = self._form(), self.centers_, self.variances_, self.widths_, self.relevance_
+        if getattr(self, "metrics_", None):  # A model file of format 1 has none.
+            return MetricLayer(*granules, self.metrics_, self.distances_)
+        return HiddenLayer(*granules)
 
     def memberships(self, X: np.ndarray) -> np.ndarray:
         """Each input's membership in each granule, of shape (rows, granules, features)."""
@@ -152,7 +161,7 @@ class _GranularNetwork(BaseEstimator):
     def _targets(self, y: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
-    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+    def _finish(self, X: np.ndarray, targets: np.ndarray, trained: Trained) -> None:
         raise NotImplementedError
 
 
@@ -162,10 +171,10 @@ class _Classifier(ClassifierMixin, _GranularNetwork):
         self.classes_, labels = np.unique(y, return_inverse=True)
         return np.eye(len(self.classes_))[labels]
 
-    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+    def _finish(self, X: np.ndarray, targets: np.ndarray, trained: Trained) -> None:
         # One number needs no more than a sample of the rows.
         sample = np.random.default_rng(0).permutation(len(X))[:2000]
-        self.sharpness_ = fit_sharpness(self._network()(X[sample]), targets[sample])
+        self.sharpness_ = fit_sharpness(*trained.held_out or (trained.network(X[sample]), targets[sample]))
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The outputs, of shape (rows, classes); for two classes the second's lead, of shape (rows,)."""
@@ -173,7 +182,7 @@ class _Classifier(ClassifierMixin, _GranularNetwork):
         return outputs[:, 1] - outputs[:, 0] if len(self.classes_) == 2 else outputs
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """A softmax of the outputs, its temperature fitted on the training rows."""
+        """A softmax of the outputs, its temperature fitted on the training rows (by `auto`, held out)."""
         return softmax(self._outputs(X), self.sharpness_)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -188,7 +197,7 @@ class _Regressor(RegressorMixin, _GranularNetwork):
         self.target_scale_ = 2 * float(y.std()) or 1.0
         return y[:, None].astype(np.float64) / self.target_scale_
 
-    def _finish(self, X: np.ndarray, targets: np.ndarray) -> None:
+    def _finish(self, X: np.ndarray, targets: np.ndarray, trained: Trained) -> None:
         self.loss_ *= self.target_scale_**2
         self.curve_[1] *= self.target_scale_**2
 
@@ -270,6 +279,7 @@ class RBFNClassifier(_Classifier, _RBFN):
     centers_, variances_ : (granules, features), in scaled units.
     widths_ : (granules,), the factor s on each granule's precision.
     granule_classes_ : (granules,), the index of the class that each was made from (for "auto", lies in).
+    metrics_, distances_ : for "auto" with radial units, each network's metric and kind of distance.
     weights_, bias_ : (units, classes) and (classes,).
     n_rules_, n_parameters_ : the granules, and the learned numbers that prediction needs.
     loss_, n_evaluations_ : the final objective, and the evaluations spent.

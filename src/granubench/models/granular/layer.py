@@ -49,10 +49,14 @@ class HiddenLayer:
     widths: np.ndarray
     relevance: np.ndarray
 
+    @property
+    def block_rows(self) -> int:
+        per_row = len(self.centers) if self.form.name == "radial" else self.centers.size
+        return max(16, _BLOCK_VALUES // per_row)
+
     def blocks(self, X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         """The outputs, a few rows at a time, so that memory does not grow with the rows."""
-        per_row = len(self.centers) if self.form.name == "radial" else self.centers.size
-        size = max(16, _BLOCK_VALUES // per_row)
+        size = self.block_rows
         for start in range(0, len(X), size):
             yield slice(start, start + size), self(X[start : start + size])
 

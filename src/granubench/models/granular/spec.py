@@ -80,9 +80,9 @@ LEARNERS = {
         if one.general and one.name != "jaya"
     },
     "auto": Training(
-        trainer=f"{_HERE}.auto.train",
-        text="chose the number of granules, their widths and the ridge by validation within the "
-        "training rows",
+        trainer=f"{_HERE}.auto.trainer.train",
+        text="chose the widths and the ridge by validation within the training rows and, for radial units, "
+        "averaged several networks whose metrics it learned from those rows (Radhakrishnan et al. 2024)",
         unused=("n_centers", "granulation", "ridge"),
         refused={
             **dict.fromkeys(("n_centers", "ridge"), "the learner 'auto' chooses n_centers and ridge itself"),
@@ -101,7 +101,10 @@ def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
         works={
             "Hanmandlu et al. 2019": "Hanmandlu, Shivansh and Vasikarla (2019). Design of Hanman entropy "
             "network from radial basis function network. Journal of Modern Physics 10, 1505–1521. "
-            "doi:10.4236/jmp.2019.1013100."
+            "doi:10.4236/jmp.2019.1013100.",
+            "Radhakrishnan et al. 2024": "Radhakrishnan, Beaglehole, Pandit and Belkin (2024). Mechanism for "
+            "feature learning in neural networks and backpropagation-free machine learning models. Science "
+            "383, 1461–1467.",
         },
         estimators={
             "classification": f"{_HERE}.estimators.{prefix}Classifier",

@@ -36,12 +36,15 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Trained:
+    """`held_out` has outputs for rows that they were not fitted on, and those rows' targets."""
+
     network: Network
     loss: float
     granule_classes: np.ndarray
     evaluations: int = 0
     curve: np.ndarray = field(default_factory=lambda: np.empty((2, 0)))
     restarts: int | None = None
+    held_out: tuple[np.ndarray, np.ndarray] | None = None
 
 
 def solve(lesson: Lesson) -> Trained:

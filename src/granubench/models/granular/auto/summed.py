@@ -1,7 +1,7 @@
-"""The learner `auto`, which goes beyond the paper: leave-one-out error chooses what the paper fixes.
+"""`auto` for units that sum a term for each feature, or keep the terms apart.
 
 On a sample of the rows it picks one width for all granules, then refines a width for each feature by
-gradient. On all rows it then adds granules while that helps, and picks the ridge. Rows in groups or in
+gradient. On all rows it then picks the number of granules and the ridge. Rows in groups or in
 time order are held out in folds, not one at a time.
 """
 
@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 
 from granubench.core.split import Rows, dealt, rolling, usable
 from granubench.granulation.kmeans import cluster_centers
-from granubench.models.granular import held_out, leave_one_out
+from granubench.models.granular.auto import held_out, leave_one_out
 from granubench.models.granular.layer import Form, HiddenLayer
 from granubench.models.granular.readout import Network
 from granubench.models.granular.trainers import Lesson, Trained
@@ -25,11 +25,7 @@ RIDGES = np.logspace(-6, 2, 17)
 SAMPLE_ROWS, GRADIENT_STEPS = 1500, 20
 # The prior standard deviation of a feature's log width about the others'. It keeps few rows from overfitting.
 WIDTH_PRIOR = 0.7
-# The sizes of network to try. A unit is dearer where it sums a term for every feature.
-RADIAL_UNITS, OTHER_UNITS = (150, 400, 1800), (40, 120)
-# A larger size is tried only if the last one left less than this share of the error. Past
-# `MOST_SCORED_UNITS` it is taken on that evidence, as scoring it would cost more than all else together.
-WORTH_GROWING, MOST_SCORED_UNITS = 0.8, 500
+UNITS = (40, 120)
 MAX_OUTPUTS = 50_000_000
 FOLDS = 5
 
@@ -58,11 +54,7 @@ def _choose(
         rows, sample = np.random.default_rng(seed).permutation(np.sort(distinct)), slice(SAMPLE_ROWS)
     X, targets = X[rows], targets[rows]
     folds, sample_folds = (_folds(part, groups, horizon, seed) for part in (rows, rows[sample]))
-    sizes = [
-        size
-        for size in (RADIAL_UNITS if form.name == "radial" else OTHER_UNITS)
-        if size * len(X) <= MAX_OUTPUTS
-    ] or [20]
+    sizes = [size for size in UNITS if size * len(X) <= MAX_OUTPUTS] or [20]
     relevance = 1 / np.where(np.ptp(X, axis=0) > 0, X.var(axis=0), 1.0)
     layer = _granules(form, X[sample], relevance, sizes[0], seed)
     layer, evaluations = _choose_widths(layer, X[sample], targets[sample], budget, sample_folds)
@@ -70,15 +62,11 @@ def _choose(
     for units in sizes:
         trial = _granules(form, X, layer.relevance, units, seed)
         trial_hidden = _outputs(trial, X)
-        if units > MOST_SCORED_UNITS:
-            layer, hidden = trial, trial_hidden
-            break
         error, trial_ridge = _best_ridge(trial_hidden, targets, folds)
         evaluations += 1
-        is_last = error > WORTH_GROWING * least or units >= len(X) or evaluations >= budget
         if error < least:
             least, ridge, layer, hidden = error, trial_ridge, trial, trial_hidden
-        if is_last:
+        if units >= len(X) or evaluations >= budget:
             break
     return Network(layer, *_output_layer(hidden, targets, ridge)), evaluations
 
@@ -158,9 +146,7 @@ def _choose_widths(
         error += 1e-12
         deviation = (point[:-1] - point[:-1].mean()) / WIDTH_PRIOR
         value = np.log(error) + deviation @ deviation / len(X)
-        by_width = _by_log_relevance(trial, X, hidden, by_hidden) / error + 2 * deviation / WIDTH_PRIOR / len(
-            X
-        )
+        by_width = _by_log_relevance(trial, X, by_hidden) / error + 2 * deviation / WIDTH_PRIOR / len(X)
         best = min(best, (value, trial), key=lambda pair: pair[0])
         return value, np.append(by_width, by_ridge / error)
 
@@ -172,15 +158,8 @@ def _choose_widths(
     return best[1], spent
 
 
-def _by_log_relevance(
-    layer: HiddenLayer, X: np.ndarray, hidden: np.ndarray, by_hidden: np.ndarray
-) -> np.ndarray:
+def _by_log_relevance(layer: HiddenLayer, X: np.ndarray, by_hidden: np.ndarray) -> np.ndarray:
     """Carry a gradient from the hidden outputs back to each feature's log relevance."""
-    if layer.form.name == "radial":
-        origin = layer.centers.mean(axis=0)
-        x, c, pull = X - origin, layer.centers - origin, by_hidden * hidden
-        squares = pull.sum(axis=1) @ x**2 - 2 * (x * (pull @ c)).sum(axis=0) + pull.sum(axis=0) @ c**2
-        return -layer.relevance * squares / X.shape[1]
     # A feature's terms depend on its own relevance alone, so one difference gives every derivative.
     step = 1e-4
     above, below = (replace(layer, widths=layer.widths * np.exp(shift)) for shift in (step, -step))

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, eigh
 
 from granubench.core.split import Rows
-from granubench.models.granular.leave_one_out import counted
+from granubench.models.granular.auto.leave_one_out import counted
 
 
 def _centred(hidden: np.ndarray, targets: np.ndarray, rows: Rows) -> Iterator[np.ndarray]:

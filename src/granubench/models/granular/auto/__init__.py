@@ -1,0 +1,1 @@
+"""The learner `auto`, which goes beyond the paper: held-out error chooses what the paper fixes."""

@@ -1,0 +1,117 @@
+"""`auto` for radial units: the weighted mean of a few networks over the same granules.
+
+They differ in their unit and their metric. Metrics, widths and ridges are chosen on a sample of the rows, and
+the weights are then solved on all of them, at a cost that is linear in the rows beyond `MOST_OWN_GRANULES`.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from granubench.granulation.kmeans import cluster_centers
+from granubench.models.granular.auto import kernel_ridge
+from granubench.models.granular.auto.members import BudgetSpent, Member, Search
+from granubench.models.granular.auto.metric import gradient_directions
+from granubench.models.granular.auto.rows import Examples
+from granubench.models.granular.metric_layer import MetricLayer, distances, mapped, units
+from granubench.models.granular.readout import Network
+from granubench.models.granular.trainers import Lesson, Trained
+
+SAMPLE_ROWS = 1200
+# Up to so many distinct rows, each is a granule. More are clustered, on a sample.
+MOST_OWN_GRANULES, CLUSTERS, CLUSTERED_ROWS = 4000, 3000, 20_000
+# A regression's members can differ a hundredfold in error, so their shares fall with this power of it.
+# Classifiers share equally, which did better: held-out error flatters a metric that has seen the labels.
+SHARE_POWER, LEAST_SHARE = 4, 0.01
+# Widths, as multiples of the median distance. A very wide Gaussian network is all but linear.
+CITY_BLOCK, EUCLIDEAN, GAUSSIAN = (1.0,), (2.0,), tuple(4.0 ** np.arange(-2, 7))
+BLOCK_ROWS = 1024
+
+
+def train(lesson: Lesson) -> Trained:
+    X, rng = lesson.X, np.random.default_rng(lesson.seed)
+    origin, mean = X.mean(axis=0), lesson.targets.mean(axis=0)
+    given = Examples(X, lesson.targets - mean, np.ones(len(X), dtype=int), lesson.groups, lesson.horizon)
+    rows, sample = given.merged(), given.sample(SAMPLE_ROWS, rng)
+    search = Search(replace(sample, X=sample.X - origin), sample.folds(rng), mean, lesson.params.budget)
+    standard = 1 / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    members = list(_members(search, standard))
+    # Only the first member's metric has not seen the labels, so only its held-out outputs are not flattered.
+    held_out = search.outputs_and_targets(members[0].errors)
+    relevance = members[:2][-1].metric
+    members, shares = _shared(members, SHARE_POWER if search.is_regression else 0)
+
+    centers = _centers(rows, relevance, rng)
+    # More rows of the same groups repeat what those groups said, and must not outweigh the ridge.
+    repeats = max(rows.rows_a_group / sample.rows_a_group, 1)
+    solved = [_solve(member, rows, centers, origin, member.ridge * repeats) for member in members]
+    weights = np.vstack([share * own for share, (own, _) in zip(shares, solved, strict=True)])
+    bias = mean + shares @ np.array([own for _, own in solved])
+    metrics, kinds = [member.metric for member in members], [member.kind for member in members]
+    layer = MetricLayer(
+        lesson.form, centers, np.ones_like(centers), np.ones(len(centers)), relevance, metrics, kinds
+    )
+    network = Network(layer, weights, bias)
+
+    loss = float(((network(X) - lesson.targets) ** 2).sum() / len(X))
+    owners = (rows.targets + mean if centers is rows.X else network(centers)).argmax(axis=1)
+    return Trained(network, loss, owners, search.evaluations, held_out=held_out)
+
+
+def _members(search: Search, standard: np.ndarray) -> Iterator[Member]:
+    """The networks, for as long as the budget lasts. `standard` is the metric of standardised features."""
+    with suppress(BudgetSpent):
+        yield search.member(standard, "cityblock", CITY_BLOCK)
+        directions, stretch = _learned(search, standard)
+        # Two steps that keep only the diagonal give each feature's relevance.
+        again, more = _learned(search, np.sqrt(directions**2 @ stretch))
+        yield search.member(np.sqrt(again**2 @ more), "cityblock", CITY_BLOCK)
+        yield search.member(directions * stretch**0.5, "euclidean", EUCLIDEAN)
+        yield search.member(directions * stretch**0.25, "sqeuclidean", GAUSSIAN)
+        if search.is_regression:
+            yield search.member(standard, "sqeuclidean", GAUSSIAN)
+
+
+def _learned(search: Search, metric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Directions among the features, and how much a pilot network in `metric` changes along each."""
+    pilot = search.member(metric, "euclidean", EUCLIDEAN)
+    X = mapped(search.rows.X, pilot.metric)
+    weights = kernel_ridge.weights_at_rows(units(distances(X, X, pilot.kind)), search.rows, pilot.ridge)
+    vectors, values = gradient_directions(X, weights)
+    return metric[:, None] * vectors, values
+
+
+def _shared(members: list[Member], power: int) -> tuple[list[Member], np.ndarray]:
+    """The members worth solving, and their shares in the mean."""
+    errors = np.array([member.error for member in members]) + 1e-30
+    shares = (errors.min() / errors) ** power
+    kept = np.flatnonzero(shares >= LEAST_SHARE)
+    return [members[index] for index in kept], shares[kept] / shares[kept].sum()
+
+
+def _centers(rows: Examples, metric: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    if len(rows.X) <= MOST_OWN_GRANULES:
+        return rows.X
+    # The floor lets the centres be mapped back, also along a feature of no relevance.
+    metric = np.maximum(metric, 1e-3 * metric.max()) if metric.any() else np.ones_like(metric)
+    drawn = rows.X[rng.permutation(len(rows.X))[:CLUSTERED_ROWS]]
+    return cluster_centers(drawn * metric, CLUSTERS, int(rng.integers(2**31))) / metric
+
+
+def _solve(
+    member: Member, rows: Examples, centers: np.ndarray, origin: np.ndarray, ridge: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """One network's weights and bias, on all rows."""
+    at = mapped(centers - origin, member.metric)
+    among_centers = units(distances(at, at, member.kind))
+    if centers is rows.X:
+        weights = kernel_ridge.weights_at_rows(among_centers, rows, ridge)
+        return weights, weights.sum(axis=0)
+    blocks = (slice(start, start + BLOCK_ROWS) for start in range(0, len(rows.X), BLOCK_ROWS))
+    outputs = (
+        (block, units(distances(mapped(rows.X[block] - origin, member.metric), at, member.kind)))
+        for block in blocks
+    )
+    return kernel_ridge.weights_at_centers(outputs, among_centers, rows, ridge)

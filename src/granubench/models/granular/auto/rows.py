@@ -1,0 +1,70 @@
+"""The training rows as `auto` uses them: copies merged, and a sample on which to make its choices."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from granubench.models.validation import can_hold_out
+
+FOLDS, RECURRING = 10, 5
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Each row stands for `counts` training rows, and has the mean of their targets.
+
+    Rows in a group are held out together. With a `horizon` the rows are in time order.
+    """
+
+    X: np.ndarray
+    targets: np.ndarray
+    counts: np.ndarray
+    groups: np.ndarray | None = None
+    horizon: int | None = None
+
+    def merged(self) -> "Examples":
+        """One row for all its copies, which changes no least-squares fit."""
+        return self if self.horizon else self._merged_by(self._copies())
+
+    def sample(self, most: int, rng: np.random.Generator) -> "Examples":
+        """The latest rows of a series, or else rows at random.
+
+        A row's few copies are merged, or they would give its answer away when it is left out. A row that
+        recurs often will recur in new data too, so its occurrences are left out one at a time.
+        """
+        if self.horizon:
+            return self._taken(np.arange(len(self.X))[-most:])
+        copies = self._copies()
+        recurs = np.bincount(copies)[copies] >= RECURRING
+        rows = self._merged_by(np.where(recurs, -1 - np.arange(len(copies)), copies))
+        return rows._taken(rng.permutation(len(rows.X))[:most])
+
+    def _copies(self) -> np.ndarray:
+        keys = self.X if self.groups is None else np.column_stack([self.X, self.groups])
+        return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+
+    def _merged_by(self, labels: np.ndarray) -> "Examples":
+        _, first, merged, counts = np.unique(
+            labels, return_index=True, return_inverse=True, return_counts=True
+        )
+        sums = np.zeros((len(first), self.targets.shape[1]))
+        np.add.at(sums, merged, self.targets)
+        return replace(self._taken(first), targets=sums / counts[:, None], counts=counts)
+
+    def _taken(self, rows: np.ndarray) -> "Examples":
+        groups = None if self.groups is None else self.groups[rows]
+        return Examples(self.X[rows], self.targets[rows], self.counts[rows], groups, self.horizon)
+
+    def folds(self, rng: np.random.Generator) -> list[np.ndarray]:
+        """The rows of each fold of whole groups. There are none where each row can be left out alone."""
+        if self.groups is None or not can_hold_out(self.groups):
+            return []
+        names, group_of_row = np.unique(self.groups, return_inverse=True)
+        fold_of_row = rng.permutation(len(names))[group_of_row] % FOLDS
+        return [np.flatnonzero(fold_of_row == fold) for fold in np.unique(fold_of_row)]
+
+    @property
+    def rows_a_group(self) -> float:
+        if self.groups is None or not can_hold_out(self.groups):
+            return 1.0
+        return len(self.groups) / len(np.unique(self.groups))
