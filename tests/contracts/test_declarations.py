@@ -33,7 +33,7 @@ from granubench.training.folds import granulate
 from granubench.training.predictor import train
 
 X = np.random.default_rng(0).normal(size=(90, 2))
-NOTES = {"last_known": X[:, 0], "dtw": X[:, 0]}
+NOTES = {"last_known": X[:, 0], "last_season": X[:, 0], "dtw": X[:, 0]}
 DATA = {
     "classification": Dataset(
         "classification", X, 1 * (X[:, 0] > 0), ["a", "b"], "y", ["no", "yes"], {}, NOTES

@@ -12,6 +12,7 @@ from granubench.core.dataset import Dataset
 from granubench.core.files import atomic, read_json, write_json
 from granubench.core.fits import Fit, read_fits
 from granubench.jobs.batches import read_batches
+from granubench.jobs.level_card import Levels, level_card, levels_of
 from granubench.jobs.provenance import environment
 from granubench.jobs.quoting import collection_records
 from granubench.metrics.contract import METRICS
@@ -70,6 +71,7 @@ def _collect_experiment(
         facts = read_json(layout.facts(key))
         available.append((plan.datasets[key], facts))
         datasets[dataset], files[dataset] = facts["shown"], {}
+        levels: Levels = {}
         for method, jobs in experiment.fits[dataset].items():
             fits = [fit for job in jobs for fit in _fits_of(plan, job) if fit.seed < experiment.seeds]
             finished = (layout.fits(job) for job in jobs if layout.fits(job).exists())
@@ -79,6 +81,8 @@ def _collect_experiment(
                     which = {"method": method, "seed": fit.seed, "fold": fit.fold, "unit": fit.unit}
                     failures.writerow(place | which | {"cause": fit.failure, **fit.info})
             scores.writerows(place | row for row in _score_rows(experiment, method, fits))
+            levels |= levels_of(fits)
+        datasets[dataset]["card"] |= level_card(levels)
     record = _recorded(experiment) | {"datasets": datasets, "fits": files}
     return record | ({"collections": found} if (found := collection_records(available)) else {})
 

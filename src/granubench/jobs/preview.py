@@ -25,6 +25,7 @@ from granubench.study import sources
 from granubench.study.records import ExperimentDesign, Plan
 from granubench.tasks.contract import TASKS
 from granubench.training.cost import fit_seconds
+from granubench.training.level_choice import choose_level, level_text
 
 # A run's imports and its report, and the scoring and storing of each fit.
 RUN_SECONDS, SECONDS_AROUND_A_FIT, TRIAL_TIME_LIMIT = 8, 0.005, 60
@@ -148,6 +149,11 @@ def _preview_experiment(
         except UserError as error:
             problems.append(str(error))
     data = {dataset: datasets[experiment.datasets[dataset]] for dataset in splits}
+    follow = next(iter(experiment.methods.values())).follow_level
+    for dataset, own in data.items():
+        if own.series and not own.classes:
+            level = choose_level(own, splits[dataset][0].train, follow)
+            console.print(f"  {dataset}, in its first split: {level_text(own, level, follow)}")
     by_size = sorted(splits, key=lambda dataset: data[dataset].X.size)
     tried = {
         by_size[round(i * (len(by_size) - 1) / (TRIED_DATASETS - 1))]

@@ -14,8 +14,10 @@ DECLARED = (
                 {"model": name}
                 for name in ("linear", "svm", "random_forest", "gradient_boosting", "majority")
             ),
-            {"model": "persistence"},
+            *({"model": name} for name in ("persistence", "seasonal_naive")),
         ),
+        dataset_findings=("granubench.stats.naive.sentences",),
+        method_text=("granubench.report.text.series.method_text",),
         figures=("granubench.report.figures.predictions.forecasts",),
         tables=("granubench.report.tables.metrics.of_predictions",),
     ),
