@@ -1,9 +1,11 @@
 """Whether a saved model keeps its promises on rows that `fit` never saw.
 
 `python -m benchmarks.in_use PART [METHOD...]`, where a method is `linear` or `rbfn+auto`, for instance.
-The parts are `intervals`, `sensitivity`, `probabilities` and `majority`. Data are downloaded to `data/`.
+The parts are `intervals`, `paths`, `tourism`, `sensitivity`, `probabilities` and `majority`. The catalogue's
+data are downloaded to `data/`. The tourism series are among the reference files that the tests read.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -11,21 +13,26 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 from scipy.special import expit
 
 from granubench.core.dataset import Dataset
 from granubench.core.split import dealt, shuffled_ranks
+from granubench.datasets.build import build
 from granubench.datasets.catalogue import catalogue
 from granubench.datasets.load import load_catalogued
+from granubench.datasets.spec import TableSpec
 from granubench.deploy.model import Model
 from granubench.deploy.refit import Choice, model_of
 from granubench.deploy.thresholds import Goal
 from granubench.models.method import Method
+from granubench.tables.table import read_table
 from granubench.tasks.contract import TASKS
 
 SPLITS, DRAWS, NEW_ROWS = 5, 10, 2000
 TWO_CLASSES = ("wdbc", "breast_w", "ionosphere", "sonar", "banknote", "haberman", "heart_statlog")
 MORE_CLASSES = ("glass", "ecoli", "vehicle", "yeast")
+SHARED = Path(os.environ.get("GRANUBENCH_SHARED", Path(__file__).parents[2] / "shared"))
 # The rows that `fit` gets, and new ones.
 Trial = tuple[Dataset, Dataset]
 
@@ -120,6 +127,42 @@ def intervals(method: str) -> Iterator[dict]:
             }
 
 
+def _along_paths(method: str, values: np.ndarray, seed: int) -> dict:
+    """The last 24 months are new. Four paths of 12 steps begin in them, the first where training ended."""
+    frame = pd.DataFrame({"value": values})
+    spec = TableSpec(path="series", target="value", task="regression", lags=13, season=12)
+    model, covered, widths = fitted(method, build(read_table(frame[:-24]), spec, {}), seed), [], []
+    for origin in range(len(values) - 24, len(values) - 11, 4):
+        path, truth = model.forecast(12, frame[:origin]), values[origin : origin + 12]
+        covered.append((path.lower_value <= truth) & (truth <= path.upper_value))
+        widths.append(path.upper_value - path.lower_value)
+    by_step, width = np.mean(covered, axis=0), np.mean(widths, axis=0)
+    return {f"step {step}": by_step[step - 1] for step in (1, 3, 6, 12)} | {"widening": width[-1] / width[0]}
+
+
+def paths(method: str) -> Iterator[dict]:
+    """The coverage of 90% intervals along paths of generated series."""
+    month = np.arange(168)
+    for seed in range(4 * DRAWS):
+        noise = np.random.default_rng(seed).normal(size=len(month))
+        growth = np.exp(
+            0.006 * month + 0.3 * np.sin(month * np.pi / 6) + 0.05 * lfilter([1], [1, -0.8], noise)
+        )
+        kinds = {
+            "stationary": lfilter([1], [1, -0.6], noise),
+            "random walk": noise.cumsum(),
+            "seasonal growth": growth,
+        }
+        yield from ({"data": kind} | _along_paths(method, values, seed) for kind, values in kinds.items())
+
+
+def tourism(method: str) -> Iterator[dict]:
+    """The same on 40 monthly series of Athanasopoulos et al. (2011)."""
+    table = pd.read_csv(SHARED / "cases" / "series" / "tourism_monthly.csv")
+    for seed, (_, series) in enumerate(table.groupby("series")):
+        yield {"data": "tourism"} | _along_paths(method, series.value.to_numpy(), seed)
+
+
 def sensitivity(method: str) -> Iterator[dict]:
     """What a threshold for 90% sensitivity gives on new rows, and what `fit` said that it would."""
     sources = {name: catalogued(name) for name in TWO_CLASSES} | {
@@ -177,7 +220,9 @@ def majority(method: str) -> Iterator[dict]:
 
 
 def main(part: str, *methods: str) -> None:
-    measure = {each.__name__: each for each in (intervals, sensitivity, probabilities, majority)}[part]
+    measure = {
+        each.__name__: each for each in (intervals, paths, tourism, sensitivity, probabilities, majority)
+    }[part]
     for method in methods or ("linear", "rbfn+auto"):
         means = pd.DataFrame(measure(method)).groupby("data", sort=False).mean()
         means.loc["mean"] = means.mean()

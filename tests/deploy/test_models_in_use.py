@@ -143,7 +143,7 @@ def test_a_series_is_forecast_from_its_own_history(tmp_path):
     )
     save(refit(design, "s", "persistence", None), tmp_path / "m.model")
     future = pd.DataFrame({"level": [*frame.level[-4:], np.nan]})
-    assert load("m.model").predict(future) == pytest.approx([np.nan, np.nan, *frame.level[-3:]], nan_ok=True)
+    assert load("m.model").predict(future) == pytest.approx([np.nan, *frame.level[-4:]], nan_ok=True)
     assert refit(design, "s", "linear", None).predict(future)[-1] == pytest.approx(np.sin(80 / 3), abs=1e-3)
 
 

@@ -74,6 +74,8 @@ def fit(
         print(f"That allows for the luck of being the best method. Its own mean was {score['uncorrected']}.")
     if method is None and model.about["is_trivial"]:
         print("No method did better in the study than this one, which gives every row the same answer.")
+    if model.predictor.encoder.level:
+        print(model.predictor.encoder.level.text)
     print(*model.about["summary"], sep="\n")
     print(f"Model: {out}\nPage:  {page}")
     if model_file.needs_pickle(model.predictor.estimator):

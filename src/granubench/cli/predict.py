@@ -10,8 +10,16 @@ from granubench.core.errors import UserError
 
 def predict(
     model: Annotated[Path, typer.Argument(help="A file that `fit` wrote.")],
-    table: Annotated[Path, typer.Argument(help="New rows, with the training file's column names.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    table: Annotated[
+        Path | None, typer.Argument(help="New rows, with the training file's column names.")
+    ] = None,
+    steps: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Forecast a series' next steps. With no table, from where training ended."
+        ),
+    ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
     level: Annotated[
         float | None,
@@ -24,14 +32,19 @@ def predict(
     """Write a table's rows with predictions added, and intervals or probabilities."""
     from granubench.deploy.model import Model
     from granubench.deploy.model_file import load
-    from granubench.deploy.predictions import write_predictions
+    from granubench.deploy.predictions import write_path, write_predictions
 
-    if out.exists() and (out.samefile(table) or out.samefile(model)):
+    if out.exists() and any(given and given.exists() and out.samefile(given) for given in (table, model)):
         raise UserError(f"{out} is an input. Give --out another name.")
     loaded = load(model, trust)
     if not isinstance(loaded, Model):
         raise UserError(f"{model} is a verifier of signatures. `granubench verify` uses it.")
-    counts = write_predictions(loaded, table, out, sheet, level)
+    if steps is not None:
+        counts = write_path(loaded, steps, table, out, sheet, level)
+    elif table:
+        counts = write_predictions(loaded, table, out, sheet, level)
+    else:
+        raise UserError("Give a table of new rows, or --steps to continue a series.")
     print(f"Wrote {counts['rows']:,} rows to {out}; {counts['outside']:,} are outside the training range.")
     if counts["raised"]:
         print(f"{counts['raised']:,} negative predictions were raised to 0; each has a note.")

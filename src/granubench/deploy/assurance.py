@@ -1,5 +1,6 @@
 """Give a model what its held-out folds teach: intervals, or calibrated probabilities and a threshold."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -13,21 +14,27 @@ from granubench.deploy.folds import ENOUGH_ROWS, Fold, held_rows
 from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
 from granubench.deploy.majority import against_majority
 from granubench.deploy.model import Model
+from granubench.deploy.widening import MOST_STEPS, Widening
+from granubench.training.paths import paths_from, truths_from
 
+_MOST_PATHS_A_FOLD = 100
 _UNSPLIT = "No rows could be held out, as they are too few or all of one group, so it has no {}."
 
 
-def with_intervals(model: Model, dataset: Dataset, folds: list[Fold]) -> Model:
+def with_intervals(model: Model, dataset: Dataset, folds: list[Fold], reads: str) -> Model:
+    """`reads` is that of the method's family."""
     model = replace(model, never_negative=bool(dataset.y.min() >= 0))
     if not folds:
         return _told(model, summary=[_UNSPLIT.format("intervals")])
     rows = held_rows(folds)
     raw = np.concatenate([fold.predict(dataset.X[fold.held]) for fold in folds])
-    predicted = model.possible(raw)
+    predicted, units = model.possible(raw), model.units(dataset.X[rows])
     # Forecasts several steps ahead share their errors over that many rows.
     groups = rows // dataset.series["horizon"] if dataset.series else dataset.groups[rows]
-    intervals = Intervals.fit(predicted, dataset.y[rows], groups)
-    lower, upper = map(model.possible, intervals.around(predicted, DEFAULT_LEVEL))
+    intervals = Intervals.fit(predicted / units, dataset.y[rows] / units, groups)
+    if dataset.series:
+        intervals = replace(intervals, widening=_widening(model, intervals, dataset, folds, reads))
+    lower, upper = model.possible(units * intervals.around(predicted / units, DEFAULT_LEVEL))
     widths = (upper - lower)[np.argsort(predicted)]
     parts = {"width": widths, "width_low": widths[: len(rows) // 2], "width_high": widths[len(rows) // 2 :]}
     facts = {
@@ -35,6 +42,7 @@ def with_intervals(model: Model, dataset: Dataset, folds: list[Fold]) -> Model:
         "rows": len(rows),
         "independent_rows": int(intervals.count),
         "highest_level": highest_level(intervals.count),
+        "steps": intervals.widening and len(intervals.widening.ratios),
         "never_negative": model.never_negative,
         "negative": int(np.count_nonzero(raw != predicted)),
     } | {
@@ -43,6 +51,23 @@ def with_intervals(model: Model, dataset: Dataset, folds: list[Fold]) -> Model:
     }
     sentences = list(summary.of_intervals(facts, model.target))
     return _told(replace(model, intervals=intervals), intervals=facts, summary=sentences)
+
+
+def _widening(
+    model: Model, intervals: Intervals, dataset: Dataset, folds: list[Fold], reads: str
+) -> Widening:
+    """From paths that each fold's predictor begins at its held rows."""
+    starts = [fold.held[:: math.ceil(len(fold.held) / _MOST_PATHS_A_FOLD)] for fold in folds]
+    origins = np.concatenate(starts)
+    steps = int(np.clip(len(held_rows(folds)) // 2, 1, MOST_STEPS))
+    paths = [
+        paths_from(fold.predictor, dataset, own, steps, reads)
+        for fold, own in zip(folds, starts, strict=True)
+    ]
+    units = model.units(dataset.X[origins])[:, None]
+    forecasts, truths = model.possible(np.vstack(paths)) / units, truths_from(dataset, origins, steps) / units
+    scores = intervals.spread.scores(forecasts.ravel(), (truths - forecasts).ravel())
+    return Widening.fit(scores.reshape(forecasts.shape), origins)
 
 
 def with_decider(model: Model, scores: HeldOutScores) -> Model:

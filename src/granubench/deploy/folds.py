@@ -1,15 +1,13 @@
 """The method of a model, refitted without some rows, to show how the model will do on new ones."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from granubench.core.dataset import Dataset
-from granubench.core.errors import UserError
 from granubench.core.split import Split, derive_seed
 from granubench.models.method import Method
-from granubench.training.encoding import Encoder
 from granubench.training.predictor import Predictor, train
 from granubench.training.tuning import inner_splits
 
@@ -28,18 +26,15 @@ class Fold:
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """For rows like those of `Dataset.X`: numbers in the target's units, or indices of classes."""
-        return self.predictor.predict(self.predictor.encoder.transform(X))
+        return self.predictor.predict_from(X)
 
 
-def fit_on(method: Method, dataset: Dataset, rows: np.ndarray, seed: int) -> Predictor:
-    """A predictor that needs nothing but features, as new rows have nothing else."""
-    predictor = train(method, dataset, Split(0, 0, "", seed, rows, rows[:0]))
-    if method.family.reads:
-        return replace(predictor, encoder=_last_known(dataset, rows, method.family.name))
-    return predictor
+def fit_on(method: Method, dataset: Dataset, rows: np.ndarray, seed: int, path_steps: int = 1) -> Predictor:
+    """Tuning scores paths of `path_steps` forecasts."""
+    return train(method, dataset, Split(0, 0, "", seed, rows, rows[:0], path_steps=path_steps))
 
 
-def held_out_folds(method: Method, dataset: Dataset, seed: int) -> list[Fold]:
+def held_out_folds(method: Method, dataset: Dataset, seed: int, path_steps: int = 1) -> list[Fold]:
     """Folds that hold no row twice, and keep groups whole. Those of a series are fitted on earlier rows.
 
     A large dataset gets fewer than `FOLDS`, and a series then gets its latest. One that is too small to
@@ -53,7 +48,9 @@ def held_out_folds(method: Method, dataset: Dataset, seed: int) -> list[Fold]:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # The fit on all rows has given them.
-                fold = Fold(fit_on(method, dataset, fitted, derive_seed(seed, number)), fitted, held)
+                fold = Fold(
+                    fit_on(method, dataset, fitted, derive_seed(seed, number), path_steps), fitted, held
+                )
                 fold.predict(dataset.X[held])
         except Exception as error:
             warnings.warn(
@@ -76,15 +73,3 @@ def _are_enough(dataset: Dataset, held: np.ndarray) -> bool:
     if dataset.classes:
         rarest = np.bincount(dataset.y[held], minlength=len(dataset.classes))[np.unique(dataset.y)].min()
     return len(np.unique(dataset.groups[held])) >= ENOUGH_ROWS and rarest >= ENOUGH_OF_A_CLASS
-
-
-def _last_known(dataset: Dataset, rows: np.ndarray, model: str) -> Encoder:
-    """New rows have no annotations, so a naive forecast reads the target's latest lag."""
-    assert dataset.series is not None
-    name = f"{dataset.target}(t-{dataset.series['horizon']})"
-    if name not in dataset.features:
-        raise UserError(
-            f"{model.capitalize()} needs no model: its forecast is the last known value. "
-            "Give another --method."
-        )
-    return Encoder([dataset.features.index(name)], [float(dataset.y[rows[-1]])], [None], [name])

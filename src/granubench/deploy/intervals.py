@@ -1,13 +1,14 @@
 """Prediction intervals, from held-out errors measured against the error that is usual at each prediction."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.linalg import norm
 from scipy.stats import rankdata
 
 from granubench.deploy.conformal import bound, count_needed, independent_count
+from granubench.deploy.widening import Widening
 
 DEFAULT_LEVEL = 0.9
 _MOST_KNOTS, _MOST_SCORES = 7, 10_000
@@ -57,11 +58,15 @@ class Spread:
 
 @dataclass(frozen=True)
 class Intervals:
-    """`scores` are the held-out errors in units of `spread`, ascending, and are worth `count` rows."""
+    """`scores` are the held-out errors in units of `spread`, ascending, and are worth `count` rows.
+
+    A series also has a `widening`.
+    """
 
     spread: Spread
     scores: np.ndarray
     count: float
+    widening: Widening | None = None
 
     @classmethod
     def fit(cls, predicted: np.ndarray, truth: np.ndarray, groups: np.ndarray) -> Self:
@@ -77,11 +82,22 @@ class Intervals:
         kept = np.linspace(0, len(scores) - 1, min(len(scores), _MOST_SCORES)).round().astype(int)
         return cls(spread, np.sort(scores)[kept], count)
 
+    @classmethod
+    def read(cls, stored: dict[str, Any]) -> Self:
+        """From what `asdict` gave."""
+        widening = stored.get("widening") and Widening(**stored["widening"])
+        return cls(Spread(**stored["spread"]), stored["scores"], stored["count"], widening)
+
     def supports(self, level: float) -> bool:
         return self.count >= count_needed(level)
 
-    def around(self, predicted: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+    def around(
+        self, predicted: np.ndarray, level: float, is_path: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
         """NaN if too few rows were held out for this level."""
         reach = bound(self.scores, self.count, level) if self.supports(level) else np.nan
         below, above = self.spread.at(predicted)
+        if is_path and self.widening:
+            widths = self.widening.along(len(predicted), level)
+            below, above = below * widths, above * widths
         return predicted - reach * below, predicted + reach * above

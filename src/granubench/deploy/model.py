@@ -17,6 +17,7 @@ from granubench.deploy.conformal import count_needed, highest_level
 from granubench.deploy.decisions import Decider, Scored
 from granubench.deploy.folds import Fold
 from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
+from granubench.deploy.path import HELD_NOTE, Continuation, continued
 from granubench.deploy.thresholds import share
 from granubench.training.predictor import Predictor
 
@@ -74,6 +75,14 @@ class Model:
         self.require_level(level)
         return pd.concat([pd.concat(pair, axis=1) for pair in self.blocks(self.read(rows), level)])
 
+    def forecast(self, steps: int, rows: Rows | None = None, level: float | None = None) -> pd.DataFrame:
+        """The next steps of a series, as `granubench predict --steps` writes them.
+
+        They follow the model's own last rows, or else `rows`, which also give other inputs' future values.
+        """
+        self.require_level(level)
+        return pd.concat(self.columns_of(self.path(steps, rows), level), axis=1)
+
     def require_level(self, level: float | None) -> None:
         if level is not None and (reason := self.why_no_interval(share("The level", level))):
             raise UserError(reason)
@@ -105,24 +114,30 @@ class Model:
     def possible(self, values: np.ndarray) -> np.ndarray:
         return np.maximum(values, 0) if self.never_negative else values
 
+    def units(self, X: np.ndarray) -> np.ndarray:
+        """What each row's error is measured in: for a series that grows by factors, its recent level."""
+        level = self.predictor.encoder.level
+        return level.scale(X) if level else np.ones(len(X))
+
     def read(self, rows: Rows, sheet: str | None = None) -> NewRows:
-        if not isinstance(rows, pd.DataFrame | str | Path):
-            raise UserError("Columns are matched by name, so give the rows as a DataFrame or a file's path.")
-        new = features_from(self.recipe, rows if isinstance(rows, pd.DataFrame) else Path(rows), sheet)
-        if new.skipped:
-            lines = "; ".join(f"{line} ({why})" for line, why in new.skipped.items())
-            warnings.warn(
-                f"These lines are not taken for rows, and get no prediction: {lines}.", stacklevel=3
-            )
+        new = features_from(self.recipe, _source(rows), sheet)
+        _name_skipped(new.skipped)
         return new
+
+    def path(self, steps: int, rows: Rows | None = None, sheet: str | None = None) -> Continuation:
+        path = continued(self.predictor, self.recipe, steps, None if rows is None else _source(rows), sheet)
+        _name_skipped(path.skipped)
+        return path
+
+    def columns_of(self, path: Continuation, level: float | None = None) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """A path's steps and times, and the added columns."""
+        return _beside(path.frame, self.added(path.X, np.ones(len(path.X), dtype=bool), level, path))
 
     def blocks(self, new: NewRows, level: float | None = None) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
         """The user's rows and the added columns, a block at a time, so that memory stays bounded."""
         for start in range(0, len(new.X), BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
-            given, added = new.frame.iloc[rows], self.added(new.X[rows], new.usable[rows], level)
-            named = {_unused(name, given.columns): values for name, values in added.items()}
-            yield given, pd.DataFrame(named, index=given.index)
+            yield _beside(new.frame.iloc[rows], self.added(new.X[rows], new.usable[rows], level))
 
     @property
     def _has_probabilities(self) -> bool:
@@ -131,9 +146,11 @@ class Model:
     def _all_added(self, rows: Rows, level: float | None = None) -> pd.DataFrame:
         return pd.concat([added for _, added in self.blocks(self.read(rows), level)])
 
-    def _numbers(self, X: np.ndarray, level: float | None) -> tuple[Columns, np.ndarray]:
+    def _numbers(
+        self, X: np.ndarray, level: float | None, path: Continuation | None
+    ) -> tuple[Columns, np.ndarray]:
         """The prediction and its bounds, and each row's note on them."""
-        raw = self.predictor.predict(self.predictor.encoder.transform(X))
+        raw = path.forecasts if path else self.predictor.predict_from(X)
         predicted, notes = self.possible(raw), np.full(len(X), "", dtype=object)
         for row in np.flatnonzero(raw != predicted):
             notes[row] = f"raised to 0 from {raw[row]:.4g}, as {self.target} {_NEVER_NEGATIVE}"
@@ -141,7 +158,9 @@ class Model:
         if "held_rows" in self.about:
             bounds = np.full((2, len(X)), np.nan)
             if self.intervals:
-                bounds = self.possible(np.array(self.intervals.around(predicted, level or DEFAULT_LEVEL)))
+                units = self.units(X[:1] if path else X)
+                around = self.intervals.around(predicted / units, level or DEFAULT_LEVEL, is_path=bool(path))
+                bounds = self.possible(units * np.array(around))
             added |= {f"lower_{self.target}": bounds[0], f"upper_{self.target}": bounds[1]}
         return added, notes
 
@@ -169,28 +188,58 @@ class Model:
             added |= {f"probability_{label}": probabilities[:, i] for i, label in enumerate(self.classes)}
         return added, notes
 
-    def added(self, X: np.ndarray, usable: np.ndarray, level: float | None = None) -> Columns:
+    def added(
+        self, X: np.ndarray, usable: np.ndarray, level: float | None = None, path: Continuation | None = None
+    ) -> Columns:
         """The new columns, for rows like those of `Dataset.X`."""
-        added, on_answer = self._classes(X) if self.classes else self._numbers(X, level)
+        added, on_answer = self._classes(X) if self.classes else self._numbers(X, level, path)
         if not usable.all():
             added = {name: np.where(usable, values, np.nan) for name, values in added.items()}
+        encoder = self.predictor.encoder
+        levelled, names = encoder.levelled(X), encoder.level.names if encoder.level else self.features
         # A category that training never saw has the code -1, so it is below the range too.
-        outside = ((self.low > X) | (self.high < X)) & usable[:, None]
-        notes = self._listed("outside the training range", outside)
-        is_filled = np.isin(np.arange(X.shape[1]), self.predictor.encoder.imputed)
-        imputed = self._listed("imputed", np.isnan(X) & is_filled)
-        for more in (imputed, on_answer):
+        outside = ((self.low > levelled) | (self.high < levelled)) & usable[:, None]
+        notes = _listed("outside the training range", outside, names)
+        is_filled = np.isin(np.arange(X.shape[1]), encoder.imputed)
+        imputed = _listed("imputed", np.isnan(X) & is_filled, self.features)
+        for more in (imputed, *(self._on_path(path) if path else ()), on_answer):
             notes = np.where((notes != "") & (more != ""), notes + "; " + more, notes + more)
         notes[~usable] = (
             "no prediction: the rows before it are missing, or not at the training data's time step"
         )
-        return added | {"outside_training_range": outside.any(axis=1), "prediction_note": notes}
+        is_outside = outside.any(axis=1) | (path.held if path else False)
+        return added | {"outside_training_range": is_outside, "prediction_note": notes}
 
-    def _listed(self, what: str, flags: np.ndarray) -> np.ndarray:
-        notes, names = np.full(len(flags), "", dtype=object), np.array(self.features, dtype=object)
-        for row in np.flatnonzero(flags.any(axis=1)):
-            notes[row] = f"{what}: {', '.join(names[flags[row]])}"
-        return notes
+    def _on_path(self, path: Continuation) -> Iterator[np.ndarray]:
+        yield np.where(path.held, HELD_NOTE, "").astype(object)
+        if self.intervals and self.intervals.widening:
+            tried = len(self.intervals.widening.ratios)
+            note = f"the interval is extrapolated, as held-out paths reached only step {tried}"
+            yield np.where(np.arange(len(path.X)) < tried, "", note).astype(object)
+
+
+def _source(rows: Rows) -> pd.DataFrame | Path:
+    if not isinstance(rows, pd.DataFrame | str | Path):
+        raise UserError("Columns are matched by name, so give the rows as a DataFrame or a file's path.")
+    return rows if isinstance(rows, pd.DataFrame) else Path(rows)
+
+
+def _name_skipped(skipped: dict[str, str]) -> None:
+    if skipped:
+        lines = "; ".join(f"{line} ({why})" for line, why in skipped.items())
+        warnings.warn(f"These lines are not taken for rows, and get no prediction: {lines}.", stacklevel=4)
+
+
+def _beside(given: pd.DataFrame, added: Columns) -> tuple[pd.DataFrame, pd.DataFrame]:
+    named = {_unused(name, given.columns): values for name, values in added.items()}
+    return given, pd.DataFrame(named, index=given.index)
+
+
+def _listed(what: str, flags: np.ndarray, features: list[str]) -> np.ndarray:
+    notes, names = np.full(len(flags), "", dtype=object), np.array(features, dtype=object)
+    for row in np.flatnonzero(flags.any(axis=1)):
+        notes[row] = f"{what}: {', '.join(names[flags[row]])}"
+    return notes
 
 
 def _unused(name: str, taken: pd.Index) -> str:

@@ -15,7 +15,7 @@ from granubench.core.files import read_archive, write_archive
 from granubench.core.own_code import allow_imports_from
 from granubench.deploy.calibration import Calibration
 from granubench.deploy.decisions import Decider
-from granubench.deploy.intervals import Intervals, Spread
+from granubench.deploy.intervals import Intervals
 from granubench.deploy.model import Model
 from granubench.models.contract import FAMILIES
 from granubench.tasks.contract import TASKS
@@ -65,7 +65,7 @@ def load(path: str | Path, trust: bool = False) -> Model | Any:
         model = Model(
             unpacked(content, path, trust),
             **{name: content[name] for name in _PLAIN_FIELDS},
-            intervals=intervals and Intervals(**intervals | {"spread": Spread(**intervals["spread"])}),
+            intervals=intervals and Intervals.read(intervals),
             never_negative=content.get("never_negative", False),
             decider=decider and Decider(**decider | {"calibration": Calibration(**decider["calibration"])}),
         )

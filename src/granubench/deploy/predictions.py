@@ -1,5 +1,6 @@
 """Write a user's rows with predictions added."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -17,26 +18,47 @@ def write_predictions(
     model: Model, table: Path, out: Path, sheet: str | None = None, level: float | None = None
 ) -> dict[str, int]:
     """Counts the `rows`, and those `outside` the training range, `raised` to 0 or `unpredicted`."""
+    _check(model, out, level)
+    new = model.read(table, sheet)
+    counts = _write(model, model.blocks(new, level), out, new.separator, new.decimal)
+    return counts | {"unpredicted": int((~new.usable).sum())}
+
+
+def write_path(
+    model: Model,
+    steps: int,
+    table: Path | None,
+    out: Path,
+    sheet: str | None = None,
+    level: float | None = None,
+) -> dict[str, int]:
+    """The same for the next steps of a series."""
+    _check(model, out, level)
+    path = model.path(steps, table, sheet)
+    return _write(model, [model.columns_of(path, level)], out, path.separator, path.decimal)
+
+
+def _check(model: Model, out: Path, level: float | None) -> None:
     if out.suffix.lower() != ".csv":
         raise UserError(f"Predictions are written as CSV; name the output {out.with_suffix('.csv')}")
     if out.exists() and out.stat().st_size and not _holds_predictions(out):
         raise UserError(f"{out} exists, and is not from an earlier prediction. Give --out another name.")
     model.require_level(level)
-    new = model.read(table, sheet)
-    counts = {"rows": len(new.X), "outside": 0, "raised": 0, "unpredicted": int((~new.usable).sum())}
+
+
+def _write(
+    model: Model, blocks: Iterable[tuple[pd.DataFrame, pd.DataFrame]], out: Path, separator: str, decimal: str
+) -> dict[str, int]:
+    counts = dict.fromkeys(("rows", "outside", "raised", "unpredicted"), 0)
     with atomic(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-        for index, (given, added) in enumerate(model.blocks(new, level)):
+        for index, (given, added) in enumerate(blocks):
+            counts["rows"] += len(added)
             counts["outside"] += int(added.iloc[:, -2].sum())
             counts["raised"] += model.count_raised(added)
             block = pd.concat([given, added], axis=1).apply(_without_formulas)
             header = [spreadsheet_safe(str(name)) for name in block] if index == 0 else False
             block.to_csv(
-                stream,
-                index=False,
-                header=header,
-                sep=new.separator,
-                decimal=new.decimal,
-                lineterminator="\n",
+                stream, index=False, header=header, sep=separator, decimal=decimal, lineterminator="\n"
             )
     return counts
 

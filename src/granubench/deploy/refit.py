@@ -11,6 +11,7 @@ from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError, unknown
 from granubench.core.hashing import slug
 from granubench.core.split import derive_seed
+from granubench.datasets.series_parts import as_naive
 from granubench.deploy.assurance import with_decider, with_intervals
 from granubench.deploy.decisions import HeldOutScores
 from granubench.deploy.folds import fit_on, held_out_folds
@@ -29,6 +30,8 @@ from granubench.study.code_digest import version
 from granubench.study.plan import make_plan
 from granubench.study.records import Design
 from granubench.tasks.contract import TASKS
+from granubench.training.level_choice import level_text
+from granubench.training.predictor import is_naive
 
 
 class Choice(NamedTuple):
@@ -48,31 +51,40 @@ def refit(
     goal: Goal | None = None,
 ) -> Model:
     choice = choose(design, dataset_name, method_name, experiment_name)
-    return model_of(choice, goal, METRICS[design.experiments[choice.about["experiment"]].metric])
+    experiment = design.experiments[choice.about["experiment"]]
+    return model_of(choice, goal, METRICS[experiment.metric], experiment.protocol.path_steps)
 
 
-def model_of(choice: Choice, goal: Goal | None = None, metric: Metric | None = None) -> Model:
-    """Fit all rows, and then held-out folds. `goal` is a threshold's, and `metric` the study's."""
+def model_of(
+    choice: Choice, goal: Goal | None = None, metric: Metric | None = None, path_steps: int = 1
+) -> Model:
+    """Fit all rows, and then held-out folds. `goal` is a threshold's; the rest are the experiment's."""
     method, dataset, seed, about = choice
+    if method.family.reads:
+        dataset = as_naive(dataset, method.family.reads)
     if goal:
         goal.check(dataset)
     with threadpool_limits(1):
         try:
-            predictor = fit_on(method, dataset, np.arange(len(dataset.y)), seed)
+            predictor = fit_on(method, dataset, np.arange(len(dataset.y)), seed, path_steps)
         except UserError:
             raise
         except Exception as error:
             raise UserError(f"Fitting {about['method']} failed: {type(error).__name__}: {error}") from error
-        folds = held_out_folds(method, dataset, seed)
+        folds = held_out_folds(method, dataset, seed, path_steps)
         about = about | {
             "held_rows": sum(len(fold.held) for fold in folds),
             "params": method.params | predictor.chosen,
         }
-        low, high = np.fmin.reduce(dataset.X), np.fmax.reduce(dataset.X)
+        if dataset.series and not dataset.classes and not is_naive(method):
+            level = level_text(dataset, predictor.encoder.level, method.follow_level)
+            about["card"] = dataset.card | {"level": level}
+        levelled = predictor.encoder.levelled(dataset.X)
+        low, high = np.fmin.reduce(levelled), np.fmax.reduce(levelled)
         names = dataset.target, dataset.features, dataset.classes
         model = Model(predictor, dataset.recipe, *names, low, high, about, dataset=dataset, folds=folds)
         if not dataset.classes:
-            return with_intervals(model, dataset, folds)
+            return with_intervals(model, dataset, folds, method.family.reads)
         # The most probable class is the best answer by accuracy, and need not be by another metric.
         if metric and (metric.name == TASKS[dataset.task].default_metric or not judges_answers(metric)):
             metric = None

@@ -21,6 +21,8 @@ def of_intervals(facts: dict[str, Any], target: str) -> Iterator[str]:
             f"Its {level} intervals, from {facts['rows']:,} held-out rows, are typically {usual} wide: "
             f"{low} for the lower half of the predictions, and {high} for the upper."
         )
+        if facts["steps"]:
+            yield f"Along a path they widen as held-out paths of up to {facts['steps']} steps showed."
     if facts["negative"]:
         yield (
             f"The method predicted a negative {target} for {facts['negative']:,} of those rows, though it "

@@ -128,6 +128,9 @@ def _for_sensitivity(
     lowest_kept = -bound(np.sort(-own), independent_count(own, groups[is_positive]), wanted)
     # A new row with the same score must not fall short by a rounding error.
     top = lowest_kept * (1 - 1e-12)
+    # Where the classes lie well apart, more can be found at no cost.
+    rival = chances[~is_positive & (chances < top)].max(initial=0)
+    top = min(top, max((rival + top) / 2, 0.5))
     return _short(top, chances[chances < top].max(initial=-1))
 
 
