@@ -106,6 +106,22 @@ SCENARIOS = [
         ("svc2004", "40 writers, linear", "5 points", OnWriters("svc2004", 3, 40, linear, 0.05)),
         ("svc2004", "40 writers, noisy", "15 points", OnWriters("svc2004", 3, 40, noisy, 0.15)),
         ("svc2004", "6 writers, linear", "15 points", OnWriters("svc2004", 3, 6, linear, 0.15)),
+        *(
+            (
+                "svc2004",
+                f"{writers} writers, {setting}, global EER",
+                f"{100 * gap:g} points",
+                OnWriters("svc2004", 3, writers, learner, gap, "eer_skilled_global", offset, forgers),
+            )
+            for writers, setting, learner, gap, offset, forgers in (
+                (40, "linear", linear, 0.05, 0, 1),
+                (40, "linear, writers shifted", linear, 0.05, 0.4, 1),
+                (40, "linear, writers shifted, forgers vary more", linear, 0.05, 0.4, 3),
+                (40, "noisy, writers shifted", noisy, 0.15, 0.4, 1),
+                (12, "linear, writers shifted", linear, 0.15, 0.4, 1),
+                (6, "linear, writers shifted", linear, 0.15, 0.4, 1),
+            )
+        ),
         ("per_writer", "10 writers, noisy", "15 points", OnWriters("per_writer", 3, 10, noisy, 0.15)),
         ("runs", "30 runs, `loss` varies by 0.2%", "loss × 1.002", OnRuns(30, 0.002, 1.002)),
         ("runs", "200 runs, `loss` varies by 0.2%", "loss × 1.002", OnRuns(200, 0.002, 1.002)),

@@ -15,19 +15,28 @@ from granubench.metrics.verification import equal_error
 from granubench.protocols.contract import protocol_of
 from granubench.stats.experiment import DEFAULT_ROPE
 from granubench.stats.sample import Scores, Writers
+from granubench.stats.shared_threshold import SharedThreshold
+from granubench.tasks.verification import global_errors, pooled_tests
 
 _KINDS = np.repeat([GENUINE, SKILLED, RANDOM], [10, 10, 2])
 
 
 @dataclass(frozen=True)
 class OnWriters:
-    """Under `svc2004` a learner serves the writers whom it did not see; under `per_writer`, one writer."""
+    """Under `svc2004` a learner serves the writers whom it did not see; under `per_writer`, one writer.
+
+    With an `offset`, each writer's features are shifted as a whole, so that one threshold suits few of them.
+    The shifts are heavy-tailed, and forgeries vary `forgers` times as much as genuine signatures.
+    """
 
     kind: str
     seeds: int
     writers: int
     learner: Learner
     gap: float
+    metric: str = "eer_skilled"
+    offset: float = 0.0
+    forgers: float = 1.0
 
     def __call__(self, random: np.random.Generator) -> Outcome:
         dataset, name = self._dataset(random), str(random.integers(2**62))
@@ -52,12 +61,17 @@ class OnWriters:
                 fits[method].append(stored(dataset, split, output))
         if self.kind == "per_writer":
             return outcome_of(sample_of(Writers, "accuracy", splits, fits), "accuracy")
-        return outcome_of(Writers(_equal_errors(splits, fits)), "eer_skilled")
+        if self.metric == "eer_skilled_global":
+            return outcome_of(SharedThreshold(_global_errors(fits)), self.metric)
+        return outcome_of(Writers(_equal_errors(splits, fits)), self.metric)
 
     def _dataset(self, random: np.random.Generator) -> Dataset:
         writer, kind = np.repeat(np.arange(self.writers), len(_KINDS)), np.tile(_KINDS, self.writers)
         ease = random.gamma(6, 1 / 6, (self.writers, 2)).repeat(FEATURES, axis=1)[writer]
         X = random.normal(size=ease.shape) + ease * (kind == GENUINE)[:, None]
+        if self.offset:
+            shift = self.offset * random.standard_t(3, (self.writers, 2)).repeat(FEATURES, axis=1)[writer]
+            X = np.where((kind == GENUINE)[:, None], X + 1, self.forgers * X + 1 - self.forgers) + shift
         annotations = {"writer": writer, "author": writer, "trial": 0 * writer, "kind": kind}
         names = [f"x{number}" for number in range(2 * FEATURES)]
         return Dataset(
@@ -81,3 +95,19 @@ def _equal_errors(splits: list[Split], fits: dict[str, list[Fit]]) -> Scores:
     return Scores(
         seeds, units, {method: np.array(own) for method, own in values.items()}, None, fits.__getitem__
     )
+
+
+def _global_errors(fits: dict[str, list[Fit]]) -> Scores:
+    """A seed's folds share one threshold, as in a study."""
+    by_seed = {
+        method: [
+            global_errors(*pooled_tests(list(folds)), SKILLED)
+            for _, folds in groupby(own, key=lambda fit: fit.seed)
+        ]
+        for method, own in fits.items()
+    }
+    seeds, units = np.array([(seed, writer) for seed, own in enumerate(by_seed["base"]) for writer in own]).T
+    values = {
+        method: np.concatenate([list(own.values()) for own in errors]) for method, errors in by_seed.items()
+    }
+    return Scores(seeds, units, values, None, fits.__getitem__)
