@@ -1,7 +1,8 @@
 """Copy the bundled studies' own tables and figures into docs/findings.md.
 
 A block named `papers/claims` gets `results/papers/tables/claims.md`, and an image
-`figures/suite-baselines-ranks.png` gets `results/suite/figures/baselines-ranks.png`.
+`figures/suite-baselines-ranks.png` gets `results/suite/figures/baselines-ranks.png`. A block named
+`papers/verdicts/NAME` gets the first item of the verdicts of that experiment.
 """
 
 import re
@@ -9,6 +10,7 @@ import shutil
 from pathlib import Path
 
 from granubench import Results
+from granubench.markup.text import markdown
 from tools.blocks import replace_block
 
 PAGE, RESULTS = Path("docs/findings.md"), Path("results")
@@ -34,13 +36,19 @@ def how_it_was_run() -> str:
     return "\n".join(lines)
 
 
+def block(study: str, name: str) -> str:
+    table, _, experiment = name.partition("/")
+    text = (RESULTS / study / "tables" / f"{table}.md").read_text("utf-8")
+    if not experiment:
+        return text
+    return text.split(f"### {markdown(experiment)}\n\n- ")[1].splitlines()[0]
+
+
 def main() -> None:
     text = PAGE.read_text(encoding="utf-8")
     replace_block(PAGE, "runs", how_it_was_run())
     for study, table in re.findall(r"<!-- begin (\w+)/(\S+) -->", text):
-        replace_block(
-            PAGE, f"{study}/{table}", (RESULTS / study / "tables" / f"{table}.md").read_text("utf-8")
-        )
+        replace_block(PAGE, f"{study}/{table}", block(study, table))
     (PAGE.parent / "figures").mkdir(exist_ok=True)
     for study, figure in re.findall(r"\]\(figures/(\w+)-(\S+\.png)\)", text):
         shutil.copyfile(RESULTS / study / "figures" / figure, PAGE.parent / "figures" / f"{study}-{figure}")

@@ -55,11 +55,20 @@ experiments:
     protocol: per_writer
     methods: [{model: rbfn, learner: [jaya_pinv, jaya]}, {model: hen, learner: jaya}]
   signatures_verification:
-    description: The competition's own protocol, which the paper does not use. Features were designed on writers 1-20.
-    datasets: [svc2004_task2]
-    protocol: {kind: svc2004, design_writers: 20}
+    description: The competition's own protocol, which the paper does not use. Task 1 had no part in any choice.
+    datasets: [svc2004_task1]
+    protocol: svc2004
     control: dtw
-    methods: [{model: [dtw, linear]}, {model: [rbfn, hen], learner: jaya_pinv}]
+    methods: &verifiers
+      - {model: [dtw, linear]}
+      - {model: [rbfn, hen], learner: jaya_pinv}
+      - {model: rbfn, learner: auto}
+  signatures_flattered:
+    description: The same on Task 2, which also records pressure and the pen's angles.
+    datasets: [svc2004_task2]
+    protocol: svc2004
+    control: dtw
+    methods: *verifiers
 
   models_as_published:
     description: Table 4 of Hanmandlu et al., HEN against RBFN and an MLP. The paper gives no settings for its MLP, so ours is scaled and tuned in every arm.

@@ -24,7 +24,8 @@ from granubench.protocols.svc2004 import training_rows
 from granubench.training.encoding import Encoder
 from granubench.training.predictor import fit_predictor, train
 
-FOLDS = 5
+# With five, two unusual writers in one fold can move a threshold far.
+FOLDS = 10
 
 
 def fit_and_save(choice: Choice, out: Path | None, far: float | None) -> list[str]:

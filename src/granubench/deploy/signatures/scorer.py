@@ -12,7 +12,7 @@ from granubench.training.encoding import Encoder
 from granubench.training.predictor import Predictor
 
 # How far past the most extreme genuine signature of training a feature may lie, in standard deviations.
-_MARGIN = 1.0
+_MARGIN = 2.0
 
 
 def features_by_count(dataset: Dataset) -> dict[int, np.ndarray]:
