@@ -13,6 +13,7 @@ from granubench.models.granular.auto.leave_one_out import best_ridge, error_with
 from granubench.models.granular.spec import LEARNERS
 
 HEN_FORMS = ["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"]
+HEN_FORMS += ["recursive", "hanman_membership"]
 CLASSIFIERS = [RBFNClassifier(form) for form in ("radial", "additive", "featurewise")]
 CLASSIFIERS += [HENClassifier(form) for form in HEN_FORMS]
 REGRESSORS = [RBFNRegressor(form) for form in ("radial", "additive", "featurewise")]

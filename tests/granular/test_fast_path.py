@@ -7,10 +7,12 @@ import numba
 import numpy as np
 import pytest
 from numba.core.dispatcher import Dispatcher
+from scipy.special import lambertw
 from sklearn.datasets import load_diabetes, load_iris, load_wine, make_blobs
 from sklearn.linear_model import Ridge
 
 from granubench.core import compiled
+from granubench.core.errors import UserError
 from granubench.granulation.kmeans import granulate
 from granubench.models.granular import cholesky, compact, direct, loss, table
 from granubench.models.granular.layer import Form, HiddenLayer
@@ -25,7 +27,9 @@ NAMES = [
     "mamta_hanman",
     "sigmoid",
     "hanman",
+    "recursive",
     "shannon",
+    "hanman_membership",
     "adaptive",
     "hesitancy",
 ]
@@ -34,6 +38,7 @@ FORMS = [
     Form("mamta_hanman", rho=5),
     Form("sigmoid", alpha=1.5, gamma=0.8, rho=2.5),
     Form("adaptive", alpha=2, steps=3),
+    Form("recursive", steps=4),
 ]
 RIDGE = 1e-6
 
@@ -81,6 +86,8 @@ BY_HAND = {
     "mamta_hanman": x * G,
     "sigmoid": 1 / (1 + math.exp(-x * G)),
     "hanman": x * math.exp(-x * P),
+    "recursive": x * math.exp(-x * math.exp(-x * P)),
+    "hanman_membership": P * math.exp(-x * P),
     "shannon": x * math.log(x * P),
     "adaptive": x * P * math.exp(-x * P),
     "hesitancy": x * (1 - P * math.exp(-x * P) - (1 - P) * math.exp(-x * (1 - P))),
@@ -91,6 +98,22 @@ BY_HAND = {
 def test_one_unit_by_hand(name):
     layer = HiddenLayer(Form(name), np.array([[c]]), np.array([[variance]]), np.array([s]), np.ones(1))
     assert layer(np.array([[x]])).item() == pytest.approx(BY_HAND[name], rel=1e-12)
+
+
+def test_the_recursion_starts_at_eq_14_and_ends_at_lamberts_w():
+    def unit(steps):
+        form = Form("recursive", steps=steps)
+        layer = HiddenLayer(form, np.array([[c]]), np.array([[variance]]), np.array([s]), np.ones(1))
+        return layer(np.array([[x]])).item()
+
+    assert unit(0) == pytest.approx(BY_HAND["hanman"], rel=1e-12)
+    assert unit(100) == pytest.approx(lambertw(x).real, rel=1e-9)
+
+
+def test_the_recursion_refuses_the_inputs_on_which_it_would_overflow():
+    Form("recursive").check_domain(np.array([[0.0, 1000.0]]))
+    with pytest.raises(UserError, match="needs inputs of 0 or more, but one is -4; set scale to true"):
+        Form("recursive").check_domain(np.array([[-4.0, 1.0]]))
 
 
 @pytest.mark.parametrize("form", FORMS, ids=str)

@@ -9,9 +9,10 @@ from granubench.models.granular.layer import Form
 
 _FORMS = (
     *("radial", "additive", "featurewise", "information", "mamta_hanman"),
-    *("sigmoid", "hanman", "shannon", "adaptive", "hesitancy"),
+    *("sigmoid", "hanman", "shannon", "adaptive", "recursive", "hanman_membership", "hesitancy"),
 )
-RADIAL, ADDITIVE, FEATUREWISE, INFORMATION, MAMTA_HANMAN, SIGMOID, HANMAN, SHANNON, ADAPTIVE, _ = range(10)
+RADIAL, ADDITIVE, FEATUREWISE, INFORMATION, MAMTA_HANMAN, SIGMOID, HANMAN, SHANNON = range(8)
+ADAPTIVE, RECURSIVE, HANMAN_MEMBERSHIP = range(8, 11)
 # Small enough that a block's inputs and outputs stay in the CPU's cache.
 BLOCK_ROWS, BLOCK_BYTES = 1024, 2**17
 # Past this many units, BLAS sums their products sooner.
@@ -141,6 +142,18 @@ def _add_term(
                 work[i] = alpha * work[i] - x[i] * vector_exp(work[i])
         for i in range(out.size):
             out[i] += x[i] * vector_exp(work[i])
+    elif code == RECURSIVE:
+        for i in range(out.size):
+            work[i] = x[i] * vector_exp(a * _square(x[i] - c))
+        for _ in range(steps + 1):
+            for i in range(out.size):
+                work[i] = x[i] * vector_exp(-work[i])
+        for i in range(out.size):
+            out[i] += work[i]
+    elif code == HANMAN_MEMBERSHIP:
+        for i in range(out.size):
+            P = vector_exp(a * _square(x[i] - c))
+            out[i] += P * vector_exp(-x[i] * P)
     else:
         for i in range(out.size):
             P = vector_exp(a * _square(x[i] - c))

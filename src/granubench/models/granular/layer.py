@@ -15,7 +15,7 @@ _BLOCK_VALUES = 1 << 15
 
 @dataclass(frozen=True)
 class Form:
-    """A kind of hidden unit, with the constants of Eq. 12, 13 and 20."""
+    """A kind of hidden unit, with the constants of Eq. 12, 13, 15 and 20."""
 
     name: str
     alpha: float = 1.0
@@ -33,6 +33,11 @@ class Form:
         if (self.name == "shannon" or takes_roots) and X.min() <= 0:
             raise UserError(
                 f"the form {self.name!r} needs inputs above 0, but one is {X.min():g}; set scale to true"
+            )
+        # Below 0, each step of Eq. 15 raises e to the last one's size.
+        if self.name == "recursive" and X.min() < 0:
+            raise UserError(
+                f"the form {self.name!r} needs inputs of 0 or more, but one is {X.min():g}; set scale to true"
             )
 
 
@@ -100,6 +105,13 @@ class HiddenLayer:
                 return x * P
             case "hanman":  # Eq. 14
                 return x * np.exp(-x * P)
+            case "recursive":
+                H = x * np.exp(-x * P)  # Eq. 14
+                for _ in range(form.steps):
+                    H = x * np.exp(-H)  # Eq. 15
+                return H
+            case "hanman_membership":  # Eq. 18
+                return P * np.exp(-x * P)
             case "shannon":  # Eq. 28, with log H formed analytically because P underflows
                 return x * (np.log(x) + log_P)
             case "adaptive":

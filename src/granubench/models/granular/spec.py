@@ -34,9 +34,17 @@ class RBFNParams(_Params):
 class HENParams(_Params):
     """The `params` of `model: hen`."""
 
-    form: Literal["information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive", "hesitancy"] = (
-        "information"
-    )
+    form: Literal[
+        "information",
+        "mamta_hanman",
+        "sigmoid",
+        "hanman",
+        "recursive",
+        "shannon",
+        "hanman_membership",
+        "adaptive",
+        "hesitancy",
+    ] = "information"
     """The hidden unit."""
     alpha: float = Field(1.0, gt=0, le=10)
     """α of Eq. 12, 13 and 20."""
@@ -45,7 +53,7 @@ class HENParams(_Params):
     rho: float = Field(3.0, gt=0, le=10)
     """ρ of Eq. 12 and 13."""
     steps: int = Field(1, ge=0, le=100)
-    """How often the form `adaptive` applies Eq. 20."""
+    """How often the form `recursive` applies Eq. 15 to the term of Eq. 14, and `adaptive` applies Eq. 20."""
 
 
 def _settle(params: _Params, task: str) -> dict[str, Any]:
