@@ -302,9 +302,10 @@ class HENClassifier(_Classifier, _HEN):
 
     Parameters and attributes are those of `RBFNClassifier`, and:
 
-    form : "information", "mamta_hanman", "sigmoid", "hanman", "shannon", "adaptive" or "hesitancy"
+    form : "information", "mamta_hanman", "sigmoid", "hanman", "recursive", "shannon",
+        "hanman_membership", "adaptive" or "hesitancy"
     alpha, gamma, rho : the exponents of Eq. 12, 13 and 20.
-    steps : how often the form "adaptive" applies Eq. 20.
+    steps : how often the form "recursive" applies Eq. 15, and "adaptive" Eq. 20.
     """
 
 
