@@ -20,6 +20,7 @@ class Level:
     relative : columns of other inputs that wander, each with the column that is taken from it.
     tied : further such columns, each with the multiple of the level that is taken from it.
     unused : columns that the estimator does not get.
+    drifts : the least and the greatest mean of 1, 2, 3… consecutive training outputs, which limit a path.
     names, target, text : what the columns and the estimator's output are called, and a sentence for people.
     """
 
@@ -30,6 +31,7 @@ class Level:
     relative: list[tuple[int, int]]
     tied: Terms
     unused: list[int]
+    drifts: list[tuple[float, float]]
     names: list[str]
     target: str
     text: str

@@ -1,6 +1,7 @@
 """Choose a series' `Level` from its training rows. No method has a say, so all get the same."""
 
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,13 @@ from granubench.training import wandering
 from granubench.training.level import Level, Terms, mean_of, summed
 
 _SHORTEST_SEASON = 4
-# The gain in log-likelihood that it takes to prefer shares of the level to plain differences.
-_GAIN_OF_SHARES = 3.0
+# Of the change over the last season. With all of it, a path would sum each error twice and never recover.
+_CARRIED = 0.75
+# Networks do better on shares of the level, so plain differences must gain this much log-likelihood.
+_PRICE_OF_DIFFERENCES = 3.0
+# What shares may cost a regression on the other inputs, as a ratio of errors.
+_MOST_BLUR = 1.05
+_LONGEST_DRIFT = 64
 _LEAST_SCALE = 0.1  # of the lowest training value
 _NEEDED_T = 3.5
 
@@ -46,15 +52,18 @@ def choose_level(dataset: Dataset, rows: np.ndarray, follow: bool | None = None)
     returns_below = wandering.SURELY_RETURNS * np.sqrt(min(lags))
     if not (follow or wandering.is_adrift(y - X[:, latest], X[:, latest], inputs, returns_below)):
         return None
-    if not adrift:
-        level = _scaled_if_better(level, X, y, numbers)
+    forms = [level, *([] if adrift else _as_shares(level, X, y, numbers))]
     bases = _bases(lags, dataset.features)
-    base = min(bases, key=lambda one: _spread(replace(level, base=one.terms).outputs(X, y)))
+    level, base = min(
+        product(forms, bases), key=lambda pair: _cost(replace(pair[0], base=pair[1].terms), X, y)
+    )
     if base is bases[0] or adrift:
         level = replace(level, base=base.terms, unused=[latest, *level.unused])
     else:  # One value of a noisy or seasonal series is a poor measure of its level.
         level = replace(level, base=base.terms, level=mean_of(level.lags))
-    return _named(level, base, dataset)
+    # Other inputs may rightly drive the target faster than it ever went.
+    drifts = [] if columns else _drifts(level.outputs(X, y))
+    return _named(replace(level, drifts=drifts), base, dataset)
 
 
 def can_follow(dataset: Dataset) -> bool:
@@ -80,13 +89,19 @@ def _filled(X: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.take_along_axis(X, source, axis=0))
 
 
-def _spread(values: np.ndarray) -> float:
-    """To a few digits, so that rounding does not choose between bases that are as good."""
-    return float(f"{values.std():.6g}")
+def _cost(level: Level, X: np.ndarray, y: np.ndarray) -> float:
+    """Minus the log-likelihood of the outputs as noise around their mean. A tie goes to the simpler form."""
+    noise = _in_own_units(level.outputs(X, y).std(), level, X, y)
+    return round(len(y) * np.log(noise), 3) + _PRICE_OF_DIFFERENCES * (level.least_scale is None)
+
+
+def _in_own_units(spread: float, level: Level, X: np.ndarray, y: np.ndarray) -> float:
+    """With a floor, so that rounding does not choose between forms that are exact."""
+    return max(spread * np.exp(np.log(level.scale(X)).mean()), 1e-9 * np.abs(y).max(), 1e-300)
 
 
 def _plain(lags: dict[int, int], latest: int) -> Level:
-    return Level(list(lags.values()), [(latest, 1.0)], [(latest, 1.0)], None, [], [], [], [], "", "")
+    return Level(list(lags.values()), [(latest, 1.0)], [(latest, 1.0)], None, [], [], [], [], [], "", "")
 
 
 def _with_inputs(
@@ -117,25 +132,20 @@ def _with_inputs(
     return replace(tied, unused=[j for j in dict.fromkeys(own for _, own in relative) if only_strays(j)])
 
 
-def _scaled_if_better(level: Level, X: np.ndarray, y: np.ndarray, numbers: list[int]) -> Level:
-    """Shares of the level suit a positive series whose swings grow with it."""
+def _as_shares(level: Level, X: np.ndarray, y: np.ndarray, numbers: list[int]) -> list[Level]:
+    """Shares of the level can suit a positive series, unless they would blur what other inputs add to it."""
     lowest = min(y.min(), X[:, level.lags].min())
-    if lowest <= 0 or len(y) < 2 * len(numbers) + 4:
-        return level
+    if lowest <= 0:
+        return []
 
-    def log_error(one: Level) -> float:
-        outputs = one.outputs(X, y)
-        spread = wandering.residuals(outputs, one.inputs(X)[:, numbers]).std()
-        scale = one.scale(X)
-        return float(np.log(max(spread * np.exp(np.log(scale).mean()), 1e-9 * y.max())))
+    def unexplained(one: Level) -> float:
+        return _in_own_units(
+            wandering.residuals(one.outputs(X, y), one.inputs(X)[:, numbers]).std(), one, X, y
+        )
 
-    scaled = replace(level, least_scale=float(_LEAST_SCALE * lowest))
-    # Steady growth leaves differences that wander in their turn.
-    differences_wander, shares_wander = (
-        wandering.wanders(one.outputs(X, y).round(12)) for one in (level, scaled)
-    )
-    gain = len(y) * (log_error(level) - log_error(scaled))
-    return scaled if gain > _GAIN_OF_SHARES or (differences_wander and not shares_wander) else level
+    shares = replace(level, least_scale=float(_LEAST_SCALE * lowest))
+    is_alone = len(numbers) == len(level.lags)
+    return [shares] if is_alone or unexplained(shares) < _MOST_BLUR * unexplained(level) else []
 
 
 def _bases(lags: dict[int, int], names: list[str]) -> list[_Base]:
@@ -149,10 +159,16 @@ def _bases(lags: dict[int, int], names: list[str]) -> list[_Base]:
         then = lags[season]
         bases.append(_Base([(then, 1.0)], names[then], f"its value {season} steps earlier"))
         if (before := lags.get(season + ahead)) is not None:
-            formula = f"({names[latest]} + {names[then]} − {names[before]})"
-            text = f"its last known value plus the change that followed {season} steps earlier"
-            bases.append(_Base([(latest, 1.0), (then, 1.0), (before, -1.0)], formula, text))
+            formula = f"({names[then]} + {_CARRIED} × ({names[latest]} − {names[before]}))"
+            text = f"its value {season} steps earlier plus {_CARRIED:.0%} of its latest {season}-step change"
+            bases.append(_Base([(then, 1.0), (latest, _CARRIED), (before, -_CARRIED)], formula, text))
     return bases
+
+
+def _drifts(outputs: np.ndarray) -> list[tuple[float, float]]:
+    sums = np.r_[0, np.cumsum(outputs)]
+    means = ((sums[k:] - sums[:-k]) / k for k in range(1, min(len(outputs) // 2, _LONGEST_DRIFT) + 1))
+    return [(float(own.min()), float(own.max())) for own in means]
 
 
 def _named(level: Level, base: _Base, dataset: Dataset) -> Level:

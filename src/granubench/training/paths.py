@@ -13,6 +13,8 @@ from granubench.training.predictor import Predictor, predictions_on
 
 # The annotations that are forecasts in themselves.
 NAIVE = ("last_known", "last_season")
+# How far a path may go beyond what training saw, as a share of that range on either side.
+_OUTPUT_MARGIN, _DRIFT_MARGIN = 1.0, 0.1
 
 
 class Paths(NamedTuple):
@@ -34,6 +36,7 @@ def follow(predictor: Predictor, X: np.ndarray, back: np.ndarray, lengths: np.nd
     """
     X, back = X.copy(), np.broadcast_to(back, X.shape)
     forecasts, held = np.full(X.shape[:2], np.nan), np.zeros(X.shape[:2], dtype=bool)
+    totals = np.zeros(len(X))
     for step in range(lengths.max(initial=0)):
         is_fed = (back[:, step] > 0) & (back[:, step] <= step)
         path, feature = np.nonzero(is_fed)
@@ -41,14 +44,32 @@ def follow(predictor: Predictor, X: np.ndarray, back: np.ndarray, lengths: np.nd
         going = np.flatnonzero(lengths > step)
         rows = X[going, step]
         outputs = predictor.outputs(predictor.encoder.transform(rows))
-        if predictor.encoder.span and is_fed.any():
-            # Feedback can multiply an error without end.
-            low, high = predictor.encoder.span
-            limited = np.clip(outputs, low - (high - low), high + (high - low))
-            held[going, step] = is_fed[going].any(axis=1) & ~np.isclose(limited, outputs, 1e-9, 0)
-            outputs = np.where(held[going, step], limited, outputs)
+        limited = _limited(predictor.encoder, outputs, totals[going], step + 1)
+        held[going, step] = is_fed[going].any(axis=1) & ~np.isclose(limited, outputs, 1e-6, 1e-12)
+        outputs = np.where(held[going, step], limited, outputs)
+        totals[going] += outputs
         forecasts[going, step] = predictor.encoder.restored(rows, outputs)
     return Paths(forecasts, held, X)
+
+
+def _limited(encoder: Encoder, outputs: np.ndarray, totals: np.ndarray, count: int) -> np.ndarray:
+    """Feedback can multiply an error without end, or add a small one at every step.
+
+    So an output stays near those of training, and the mean of a path's `count` outputs near theirs.
+    """
+    if encoder.level and (drifts := encoder.level.drifts):
+        known = np.array(drifts[count - 1 : count] or drifts[len(drifts) // 2 :])
+        low, high = _widened(known.min(), known.max(), _DRIFT_MARGIN)
+        outputs = np.clip(outputs, count * low - totals, count * high - totals)
+    return (
+        np.clip(outputs, *_widened(encoder.span[0], encoder.span[1], _OUTPUT_MARGIN))
+        if encoder.span
+        else outputs
+    )
+
+
+def _widened(low: float, high: float, share: float) -> tuple[float, float]:
+    return low - share * (high - low), high + share * (high - low)
 
 
 def steps_back(recipe: dict[str, Any], n_features: int) -> np.ndarray:
