@@ -108,7 +108,8 @@ def test_it_finds_a_direction_that_is_no_feature():
 
 def test_many_rows_are_clustered_and_all_are_used(monkeypatch):
     for name, value in {
-        "SAMPLE_ROWS": 60,
+        "SEARCH_ROWS": 60,
+        "PILOT_ROWS": 120,
         "MOST_OWN_GRANULES": 200,
         "CLUSTERS": 150,
         "BLOCK_ROWS": 333,
@@ -151,3 +152,11 @@ def test_rows_that_teach_nothing_give_the_mean(ties):
     for rows, y in ((np.ones((5, 2)), np.arange(5.0)), (X[:5], np.full(5, 2.0))):
         model = RBFNRegressor(learner="auto", random_state=0).fit(rows, y, **ties)
         assert model.predict(rows) == pytest.approx(2)
+
+
+@pytest.mark.parametrize("ties", [{}, {"horizon": 1}, {"groups": np.arange(COUNTS.sum()) % 7}])
+def test_the_loss_is_the_training_error(ties):
+    rows = np.repeat(X, COUNTS, axis=0)
+    y = rows[:, 0] ** 2 + np.random.default_rng(0).normal(size=len(rows))
+    model = RBFNRegressor(learner="auto", random_state=0).fit(rows, y, **ties)
+    assert model.loss_ == pytest.approx(np.mean((model.predict(rows) - y) ** 2))

@@ -1,7 +1,7 @@
 """Choose one network's width and ridge by its held-out error on a sample of the rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -39,6 +39,8 @@ class Search:
     mean: np.ndarray
     budget: int
     evaluations: int = 0
+    # For each kind of distance, where the last walk along the ridges ended. The next one starts there.
+    _last_ridge: dict[str, int] = field(default_factory=dict)
 
     @property
     def is_regression(self) -> bool:
@@ -56,10 +58,8 @@ class Search:
         distance = distances(X, X, kind)
         some = distance[:: len(X) // 200 + 1]
         median = float(np.median(some[some > 0])) if some.any() else 1.0
-        last_ridge = FIRST_RIDGE
 
         def at_width(index: int) -> Member:
-            nonlocal last_ridge
             width = median * widths[index]
             outputs = units(distance / width)
             narrowed = metric / (np.sqrt(width) if kind == "sqeuclidean" else width)
@@ -69,7 +69,8 @@ class Search:
                 errors = held_out_errors(outputs, self.rows, self.folds, RIDGES[index])
                 return Member(narrowed, kind, float(RIDGES[index]), self._error(errors), errors)
 
-            last_ridge, best = self._descend(at_ridge, last_ridge, len(RIDGES))
+            start = self._last_ridge.get(kind, FIRST_RIDGE)
+            self._last_ridge[kind], best = self._descend(at_ridge, start, len(RIDGES))
             return best
 
         return self._descend(at_width, int(np.abs(np.log(widths)).argmin()), len(widths))[1]

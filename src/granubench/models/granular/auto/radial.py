@@ -19,7 +19,8 @@ from granubench.models.granular.metric_layer import MetricLayer, distances, mapp
 from granubench.models.granular.readout import Network
 from granubench.models.granular.trainers import Lesson, Trained
 
-SAMPLE_ROWS = 1200
+# Metrics are learned on a sample of the rows. Widths and ridges take many fits, so they get half of it.
+PILOT_ROWS, SEARCH_ROWS = 1600, 800
 # Up to so many distinct rows, each is a granule. More are clustered, on a sample.
 MOST_OWN_GRANULES, CLUSTERS, CLUSTERED_ROWS = 4000, 3000, 20_000
 # A regression's members can differ a hundredfold in error, so their shares fall with this power of it.
@@ -34,39 +35,41 @@ def train(lesson: Lesson) -> Trained:
     X, rng = lesson.X, np.random.default_rng(lesson.seed)
     origin, mean = X.mean(axis=0), lesson.targets.mean(axis=0)
     given = Examples(X, lesson.targets - mean, np.ones(len(X), dtype=int), lesson.groups, lesson.horizon)
-    rows, sample = given.merged(), given.sample(SAMPLE_ROWS, rng)
-    search = Search(replace(sample, X=sample.X - origin), sample.folds(rng), mean, lesson.params.budget)
+    rows, pilot_rows = given.merged(), given.sample(PILOT_ROWS, rng)
+    pilot_rows = replace(pilot_rows, X=pilot_rows.X - origin)
+    sample = pilot_rows.last(SEARCH_ROWS)
+    search = Search(sample, sample.folds(rng), mean, lesson.params.budget)
     standard = 1 / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
-    members = list(_members(search, standard))
+    members = list(_members(search, pilot_rows, standard))
     # Only the first member's metric has not seen the labels, so only its held-out outputs are not flattered.
     held_out = search.outputs_and_targets(members[0].errors)
     relevance = members[:2][-1].metric
     members, shares = _shared(members, SHARE_POWER if search.is_regression else 0)
 
     centers = _centers(rows, relevance, rng)
-    # More rows of the same groups repeat what those groups said, and must not outweigh the ridge.
-    repeats = max(rows.rows_a_group / sample.rows_a_group, 1)
-    solved = [_solve(member, rows, centers, origin, member.ridge * repeats) for member in members]
-    weights = np.vstack([share * own for share, (own, _) in zip(shares, solved, strict=True)])
-    bias = mean + shares @ np.array([own for _, own in solved])
+    solved = [_solve(member, rows, centers, origin, _ridge(member, search, rows)) for member in members]
+    own_weights, own_biases, own_outputs = zip(*solved, strict=True)
+    weights = np.vstack([share * own for share, own in zip(shares, own_weights, strict=True)])
+    bias = mean + shares @ np.array(own_biases)
     metrics, kinds = [member.metric for member in members], [member.kind for member in members]
     layer = MetricLayer(
         lesson.form, centers, np.ones_like(centers), np.ones(len(centers)), relevance, metrics, kinds
     )
     network = Network(layer, weights, bias)
 
-    loss = float(((network(X) - lesson.targets) ** 2).sum() / len(X))
-    owners = (rows.targets + mean if centers is rows.X else network(centers)).argmax(axis=1)
-    return Trained(network, loss, owners, search.evaluations, held_out=held_out)
+    at_centers = mean + np.tensordot(shares, own_outputs, 1)
+    outputs = at_centers[given.merged_places()] if centers is rows.X else network(X)
+    loss = float(((outputs - lesson.targets) ** 2).sum() / len(X))
+    return Trained(network, loss, at_centers.argmax(axis=1), search.evaluations, held_out=held_out)
 
 
-def _members(search: Search, standard: np.ndarray) -> Iterator[Member]:
+def _members(search: Search, pilot_rows: Examples, standard: np.ndarray) -> Iterator[Member]:
     """The networks, for as long as the budget lasts. `standard` is the metric of standardised features."""
     with suppress(BudgetSpent):
         yield search.member(standard, "cityblock", CITY_BLOCK)
-        directions, stretch = _learned(search, standard)
+        directions, stretch = _learned(search, pilot_rows, standard)
         # Two steps that keep only the diagonal give each feature's relevance.
-        again, more = _learned(search, np.sqrt(directions**2 @ stretch))
+        again, more = _learned(search, pilot_rows, np.sqrt(directions**2 @ stretch))
         yield search.member(np.sqrt(again**2 @ more), "cityblock", CITY_BLOCK)
         yield search.member(directions * stretch**0.5, "euclidean", EUCLIDEAN)
         yield search.member(directions * stretch**0.25, "sqeuclidean", GAUSSIAN)
@@ -74,13 +77,20 @@ def _members(search: Search, standard: np.ndarray) -> Iterator[Member]:
             yield search.member(standard, "sqeuclidean", GAUSSIAN)
 
 
-def _learned(search: Search, metric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _learned(search: Search, rows: Examples, metric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Directions among the features, and how much a pilot network in `metric` changes along each."""
     pilot = search.member(metric, "euclidean", EUCLIDEAN)
-    X = mapped(search.rows.X, pilot.metric)
-    weights = kernel_ridge.weights_at_rows(units(distances(X, X, pilot.kind)), search.rows, pilot.ridge)
+    X = mapped(rows.X, pilot.metric)
+    weights = kernel_ridge.weights_at_rows(
+        units(distances(X, X, pilot.kind)), rows, _ridge(pilot, search, rows)
+    )
     vectors, values = gradient_directions(X, weights)
     return metric[:, None] * vectors, values
+
+
+def _ridge(member: Member, search: Search, rows: Examples) -> float:
+    """More rows of the same groups repeat what those groups said, and must not outweigh the ridge."""
+    return member.ridge * max(rows.rows_a_group / search.rows.rows_a_group, 1)
 
 
 def _shared(members: list[Member], power: int) -> tuple[list[Member], np.ndarray]:
@@ -102,16 +112,18 @@ def _centers(rows: Examples, metric: np.ndarray, rng: np.random.Generator) -> np
 
 def _solve(
     member: Member, rows: Examples, centers: np.ndarray, origin: np.ndarray, ridge: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """One network's weights and bias, on all rows."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One network's weights and bias, solved on all rows, and its outputs at the centres."""
     at = mapped(centers - origin, member.metric)
     among_centers = units(distances(at, at, member.kind))
     if centers is rows.X:
         weights = kernel_ridge.weights_at_rows(among_centers, rows, ridge)
-        return weights, weights.sum(axis=0)
-    blocks = (slice(start, start + BLOCK_ROWS) for start in range(0, len(rows.X), BLOCK_ROWS))
-    outputs = (
-        (block, units(distances(mapped(rows.X[block] - origin, member.metric), at, member.kind)))
-        for block in blocks
-    )
-    return kernel_ridge.weights_at_centers(outputs, among_centers, rows, ridge)
+        bias = weights.sum(axis=0)
+    else:
+        blocks = (slice(start, start + BLOCK_ROWS) for start in range(0, len(rows.X), BLOCK_ROWS))
+        hidden = (
+            (block, units(distances(mapped(rows.X[block] - origin, member.metric), at, member.kind)))
+            for block in blocks
+        )
+        weights, bias = kernel_ridge.weights_at_centers(hidden, among_centers, rows, ridge)
+    return weights, bias, among_centers @ weights + bias

@@ -24,7 +24,7 @@ class Examples:
 
     def merged(self) -> "Examples":
         """One row for all its copies, which changes no least-squares fit."""
-        return self if self.horizon else self._merged_by(self._copies())
+        return self._merged_by(self.merged_places())
 
     def sample(self, most: int, rng: np.random.Generator) -> "Examples":
         """The latest rows of a series, or else rows at random.
@@ -33,13 +33,19 @@ class Examples:
         recurs often will recur in new data too, so its occurrences are left out one at a time.
         """
         if self.horizon:
-            return self._taken(np.arange(len(self.X))[-most:])
-        copies = self._copies()
+            return self.last(most)
+        copies = self.merged_places()
         recurs = np.bincount(copies)[copies] >= RECURRING
         rows = self._merged_by(np.where(recurs, -1 - np.arange(len(copies)), copies))
         return rows._taken(rng.permutation(len(rows.X))[:most])
 
-    def _copies(self) -> np.ndarray:
+    def last(self, most: int) -> "Examples":
+        return self._taken(np.arange(len(self.X))[-most:])
+
+    def merged_places(self) -> np.ndarray:
+        """Each row's place among the merged rows."""
+        if self.horizon:
+            return np.arange(len(self.X))
         keys = self.X if self.groups is None else np.column_stack([self.X, self.groups])
         return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
 
