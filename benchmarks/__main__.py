@@ -11,6 +11,7 @@ from granubench.jobs.__main__ import THREAD_VARIABLES
 os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
 from benchmarks import (
+    auto,
     compare,
     driver,
     granular,
@@ -74,6 +75,7 @@ def main(peers_python: str, *wanted: str) -> None:
     parts = {
         "granular": lambda: granular.measure(peers),
         "iris": granular.iris,
+        "auto": auto.measure,
         "classes": granular.classes,
         "sofpnn": sofpnn.measure,
         "tsk": lambda: tsk.measure(peers),
