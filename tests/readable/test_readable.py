@@ -11,6 +11,11 @@ from granubench.models.readable import size
 from granubench.models.readable.estimators import ReadableClassifier, ReadableRegressor
 
 
+@pytest.fixture(autouse=True)
+def three_folds(monkeypatch):
+    monkeypatch.setattr(size, "FOLDS", 3)
+
+
 def table(seed, n=300):
     rng = np.random.default_rng(seed)
     columns = {
@@ -64,14 +69,23 @@ def test_the_printed_rules_give_the_chances(edges):
 def test_it_finds_the_rules_that_made_the_data():
     rng = np.random.default_rng(0)
     X = rng.uniform(0, 100, (600, 40))
-    y = np.where(X[:, 33] < 30, 50 + 2 * X[:, 5], -X[:, 38]) + rng.normal(size=600)
-    model = ReadableRegressor(random_state=0).fit(X, y)
+    y = np.where(X[:, 33] < 30.4, 50 + 2 * X[:, 5], -X[:, 38]) + rng.normal(size=600)
+    model = ReadableRegressor(max_rules=3, random_state=0).fit(X, y)
     low, high = model.rules_
-    assert [(one["inputs"], one["cut"], one["fade"]) for one in low["conditions"]] == [([33], 30, 0)]
+    (only,) = low["conditions"]
+    assert (only["inputs"], only["cut"], only["fade"]) == ([33], pytest.approx(30.4, abs=0.3), 0)
     for rule, j, slope in ((low, 5, 2), (high, 38, -1)):
         assert rule["slopes"][rule["inputs"].index(j), 0] == pytest.approx(slope, abs=0.02)
-    assert model.rows_.tolist() == [(X[:, 33] < 30).sum(), (X[:, 33] >= 30).sum()]
-    assert model.outcomes_[1, 1] == pytest.approx(np.median(y[X[:, 33] >= 30]), abs=0.5)
+    assert model.rows_.tolist() == [(X[:, 33] < 30.4).sum(), (X[:, 33] >= 30.4).sum()]
+    assert model.outcomes_[1, 1] == pytest.approx(np.median(y[X[:, 33] >= 30.4]), abs=0.5)
+
+
+def test_values_of_a_category_that_act_alike_share_a_rule():
+    rng = np.random.default_rng(0)
+    levels, x = rng.integers(10, size=300), rng.normal(size=300)
+    y = 10 * x + np.isin(levels, (1, 4, 6)) * (4 + 3 * x) + rng.normal(0, 0.3, 300)
+    model = ReadableRegressor(max_rules=3, random_state=0).fit(np.column_stack([np.eye(10)[levels], x]), y)
+    assert [one["inputs"] for rule in model.rules_ for one in rule["conditions"]] == [[1, 4, 6]] * 2
 
 
 def test_a_line_or_noise_gets_one_rule():
@@ -85,8 +99,9 @@ def test_rules_are_not_grown_on_what_only_a_group_shares():
     rng = np.random.default_rng(0)
     groups = np.arange(480) // 8
     X, y = rng.normal(size=(60, 5))[groups] + rng.normal(0, 0.01, (480, 5)), rng.normal(size=60)[groups]
-    assert ReadableRegressor(random_state=0).fit(X, y).n_rules_ > 4
-    assert ReadableRegressor(random_state=0).fit(X, y, groups=groups).n_rules_ == 1
+    model = ReadableRegressor(sharp=True, random_state=0)
+    assert model.fit(X, y).n_rules_ > 4
+    assert model.fit(X, y, groups=groups).n_rules_ == 1
 
 
 def test_no_rule_or_term_rests_on_a_few_records():

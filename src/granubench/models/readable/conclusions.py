@@ -15,12 +15,12 @@ from granubench.models.readable.system import Condition, Rule, strength
 
 # A conclusion draws on at most this many of a wide table's inputs.
 MOST_CANDIDATES = 20
-# A term costs this many times the residual variance. AIC charges 2, and a search over terms needs more.
-TERM_COST = 4.0
+# A term costs at least so many residual variances. AIC charges 2, and a search over terms needs more.
+LEAST_TERM_COST = 4.0
 # The least of an input's variance that the terms before it must leave, or its slope would be noise.
 LEAST_OWN_VARIANCE = 1e-4
-# Errors under this share of the target's variance count as none.
-NEGLIGIBLE = 1e-9
+# Errors under this share of the target's variance count as none. A nearly pure class needs no slope.
+NEGLIGIBLE, NEGLIGIBLE_FOR_CLASSES = 1e-9, 0.02
 BLOCK_ROWS = 2000
 
 
@@ -44,7 +44,10 @@ class Examples:
         self.X, self.targets, self.records, self.max_slopes = X, targets, records, max_slopes
         self.are_flags = are_flags
         varying = np.flatnonzero(np.ptp(X, axis=0) > 0)
+        # The best of p useless inputs gains about 2 ln p residual variances by luck.
+        self.term_cost = max(LEAST_TERM_COST, 2 * np.log(len(varying) or 1))
         self.unit = float(np.sqrt(targets.var(axis=0).sum())) or 1.0
+        self.negligible = NEGLIGIBLE_FOR_CLASSES if np.isin(targets, (0, 1)).all() else NEGLIGIBLE
         self.standard_targets = (targets - targets.mean(axis=0)) / self.unit
         inputs = (X[:, varying] - X[:, varying].mean(axis=0)) / X[:, varying].std(axis=0)
         kept = _promising(inputs, self.standard_targets) if max_slopes else varying[:0]
@@ -64,7 +67,7 @@ class Examples:
             LEAST_OWN_VARIANCE * np.einsum("sii->si", products[:, :, :n_candidates]) + 1e-9 * sizes[:, None]
         )
         terms = np.zeros((n_sets, min(self.max_slopes, n_candidates)), dtype=int)
-        costs, each = [_penalised(errors, sizes, 1)], np.arange(n_sets)
+        costs, each = [self._penalised(errors, sizes, 1)], np.arange(n_sets)
         for step in range(terms.shape[1]):
             left = np.einsum("sii->si", products[:, :, :n_candidates])
             is_usable = is_open & (left > floor)
@@ -72,7 +75,7 @@ class Examples:
             gains = (products[:, :, n_candidates:] ** 2).sum(axis=2) / left
             terms[:, step] = best = gains.argmax(axis=1)
             errors = np.where(is_usable[each, best], errors - gains[each, best], np.inf)
-            costs.append(_penalised(errors, sizes, step + 2))
+            costs.append(self._penalised(errors, sizes, step + 2))
             pivot = products[each, best]
             products = products - pivot[:, :n_candidates, None] * (pivot / left[each, best, None])[:, None]
         return Choice(np.min(costs, axis=0), terms, np.argmin(costs, axis=0))
@@ -84,6 +87,20 @@ class Examples:
             self._rule(conditions, np.sort(self.candidates[own[:count]]), weight)
             for conditions, own, count, weight in zip(premises, terms, counts, weights, strict=True)
         ]
+
+    def left_by_numbers(self, rows: np.ndarray) -> np.ndarray:
+        """What a linear fit to the inputs that are no flags leaves of these rows' targets."""
+        design = np.column_stack(
+            [np.ones(len(rows)), self.standard[rows][:, ~self.are_flags[self.candidates]]]
+        )
+        targets = self.standard_targets[rows]
+        return targets - design @ np.linalg.lstsq(design, targets, rcond=None)[0]
+
+    def _penalised(self, errors: np.ndarray, sizes: np.ndarray, n_terms: int) -> np.ndarray:
+        """An estimate of the squared error on new rows. A term needs three rows."""
+        errors = np.maximum(errors, self.negligible * sizes)
+        costs = errors * (1 + self.term_cost * n_terms / np.maximum(sizes - n_terms, 1))
+        return np.where(sizes >= 3 * n_terms, costs, np.inf) if n_terms > 1 else costs
 
     def _are_supported(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Shape (sets, candidates). A slope that rests on a few unusual rows would tell their outcomes."""
@@ -135,13 +152,6 @@ class Examples:
             constants=constants,
             slopes=slopes,
         )
-
-
-def _penalised(errors: np.ndarray, sizes: np.ndarray, n_terms: int) -> np.ndarray:
-    """An estimate of the squared error on new rows. A slope needs three rows."""
-    errors = np.maximum(errors, NEGLIGIBLE * sizes)
-    costs = errors * (1 + TERM_COST * n_terms / np.maximum(sizes - n_terms, 1))
-    return np.where(sizes >= 3 * n_terms, costs, np.inf) if n_terms > 1 else costs
 
 
 def _promising(inputs: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,9 @@ from granubench.models.readable.system import Condition
 
 FEWEST_ROWS, LEAST_SHARE = 10, 0.01
 # Every input is tried at a few cuts, and then the best one at many.
-COARSE_CUTS, FINE_CUTS = 12, 100
+COARSE_CUTS, FINE_CUTS = 12, 60
+# A cut that is not a round number must lower the error by this share, as it does at a jump.
+WORTH_DIGITS = 0.1
 MOST_INPUTS = 24
 
 Premise = list[Condition]
@@ -23,6 +26,7 @@ class Division(NamedTuple):
     """`condition` holds on the `rows` where `holds`. Its `fade` is its input's spread among them all."""
 
     gain: float
+    cost: float
     condition: Condition
     rows: np.ndarray
     holds: np.ndarray
@@ -81,12 +85,16 @@ class _Search:
             return None
         X = self.examples.X[rows]
         tried = [one for j in self._numbers(X, rows) for one in self._cuts(X[:, j], j, COARSE_CUTS)]
-        tried += [one for levels in self.categories for one in self._subsets(X, rows, levels)]
+        if self.categories:
+            left = self.examples.left_by_numbers(rows)
+            tried += [one for levels in self.categories for one in self._subsets(X, rows, levels, left)]
         found = self._best_of(tried, X, rows)
         if found is None or found.condition["is_flag"]:
             return found
         (j,) = found.condition["inputs"]
-        return self._best_of([found.condition, *self._cuts(X[:, j], j, FINE_CUTS)], X, rows)
+        found = self._best_of([found.condition, *self._cuts(X[:, j], j, FINE_CUTS)], X, rows) or found
+        exact = self._best_of(_cuts_near(found.condition, X[:, j]), X, rows)
+        return exact if exact and exact.cost < (1 - WORTH_DIGITS) * found.cost else found
 
     def _best_of(self, tried: list[Condition], X: np.ndarray, rows: np.ndarray) -> Division | None:
         if not tried:
@@ -101,7 +109,7 @@ class _Search:
         costs = self.examples.choose(weights, rows).costs
         gains = costs[-1] - costs[:-1].reshape(2, -1).sum(axis=0)
         best = allowed[gains.argmax()]
-        return Division(float(gains.max()), tried[best], rows, holds[best])
+        return Division(float(gains.max()), float(costs[-1] - gains.max()), tried[best], rows, holds[best])
 
     def _numbers(self, X: np.ndarray, rows: np.ndarray) -> list[int]:
         """The inputs to cut. Of very many, those between whose quarters the targets differ most."""
@@ -134,13 +142,15 @@ class _Search:
             for cut in sorted(cuts)
         ]
 
-    def _subsets(self, X: np.ndarray, rows: np.ndarray, levels: np.ndarray) -> list[Condition]:
-        """Each level alone, and those with the highest or the lowest outcomes. Rare levels go unnamed."""
+    def _subsets(
+        self, X: np.ndarray, rows: np.ndarray, levels: np.ndarray, left: np.ndarray
+    ) -> list[Condition]:
+        """Each level alone, and those where the targets `left` are highest or lowest."""
         levels = levels[are_enough(X[:, levels].T == 1, self.examples.records[rows])]
         if not len(levels):
             return []
         counts = X[:, levels].sum(axis=0)
-        means = X[:, levels].T @ self.examples.standard_targets[rows] / counts[:, None]
+        means = X[:, levels].T @ left / counts[:, None]
         ranked = levels[np.argsort(means[:, means.var(axis=0).argmax()], kind="stable")].tolist()
         subsets = [[j] for j in levels[counts >= self.fewest].tolist()]
         for size in (
@@ -148,6 +158,15 @@ class _Search:
         ):
             subsets += [sorted(ranked[:size]), sorted(ranked[-size:])]
         return [Condition(inputs=one, is_flag=True, cut=0.5, fade=0.0, above=True) for one in subsets]
+
+
+def _cuts_near(condition: Condition, values: np.ndarray) -> list[Condition]:
+    """One in each gap between the values around a condition's cut."""
+    distinct = np.unique(values)
+    place, reach = np.searchsorted(distinct, condition["cut"]), 2 * len(distinct) // FINE_CUTS + 1
+    near = distinct[max(place - reach, 0) : place + reach].tolist()
+    gaps = list(pairwise(near))[:: reach // FINE_CUTS + 1]
+    return [condition | {"cut": rounded((low + high) / 2, (high - low) / 2)} for low, high in gaps]
 
 
 def _categories(examples: Examples) -> list[np.ndarray]:
