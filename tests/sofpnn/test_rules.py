@@ -50,6 +50,7 @@ def follow(text, inputs):
     [
         ({}, np.vstack([X, FAR])),
         ({"preset": "one_node"}, np.vstack([X, FAR])),
+        ({"preset": "one_node", "polynomial_types": [3], "consequent": "T"}, np.vstack([X, FAR])),
         (
             {"consequent": "T", "max_inputs": 3, "granulation": "minmax", "clip_margin": 0},
             np.vstack([X, FAR]),

@@ -10,7 +10,7 @@ import pytest
 from granubench import TSKClassifier, TSKRegressor
 from granubench.core.errors import UserError
 from granubench.drawing.style import figure_style
-from granubench.drawing.views import Names
+from granubench.drawing.views import Names, TrainingRows
 from granubench.models.tsk.views import explain
 
 RNG = np.random.default_rng(0)
@@ -68,8 +68,10 @@ def test_a_classifiers_rules_give_its_scores_and_its_page_shows_them():
     assert list(scores) == ["score of high", "score of low", "score of mid"]
     assert np.allclose(scores, model.decision_function(NEW), atol=1e-3)
     with figure_style():
-        figure, listing = explain(model, Names(list(TABLE), "y", list(model.classes_)))
+        rows = TrainingRows(TABLE.to_numpy(), np.searchsorted(model.classes_, labels), np.arange(len(Y)))
+        figure, listing = explain(model, Names(list(TABLE), "y", list(model.classes_), rows))
     assert [axes.get_xlabel() for axes in figure.figure.axes] == ["weight", "dose", "year"]
-    assert listing.listing == text
+    assert re.sub(", the strongest on .* rows", "", listing.listing) == text
+    assert sum(map(int, re.findall(r"on (\d+) rows", listing.listing))) == len(Y)
     with pytest.raises(UserError, match="1 names were given for 4 features"):
         model.rules(["a"])

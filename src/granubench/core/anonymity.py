@@ -8,6 +8,15 @@ LEFT_OUT = f"(left out: it rests on fewer than {FEWEST_RECORDS} records)"
 MANY_GROUPS = 20
 
 
+def too_thin(count: int, noun: str) -> str:
+    """
+    >>> too_thin(1, "rule"), too_thin(0, "rule")
+    ('1 rule that rests on fewer than 5 records', '')
+    """
+    which = f"{noun} that rests" if count == 1 else f"{noun}s that rest"
+    return f"{count:,} {which} on fewer than {FEWEST_RECORDS} records" if count else ""
+
+
 def records_of(groups: np.ndarray | None, n_rows: int) -> np.ndarray:
     """The number of each row's record: its group if there are many, or else its own."""
     if groups is not None:

@@ -1,15 +1,19 @@
 """What a family's own figures and page are given, and what they return.
 
 `Family.figures` names a function from `Runs` to `Drawn` figures. `Family.page` names one from a fitted
-estimator and its `Names` to `Passage`s.
+estimator and its `Names` to `Passage`s. A page is shared, so it shows nothing of which
+`names.rows.are_enough` is false.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
+from granubench.core.anonymity import are_enough
 from granubench.core.fits import Fit
 
 
@@ -28,17 +32,60 @@ class Runs:
 
 
 @dataclass(frozen=True)
+class TrainingRows:
+    """What a saved estimator was fitted on. Rows of one record, such as a patient, share a number."""
+
+    inputs: np.ndarray
+    targets: np.ndarray
+    records: np.ndarray
+
+    def are_enough(self, members: Any, distinct: bool = True) -> np.ndarray:
+        """Whether each set of rows, of shape (sets, rows), has enough records for its mean to hide them.
+
+        If `distinct`, equal rows count once, as their mean is the row itself.
+        """
+        members = np.asarray(members, dtype=bool)
+        enough = are_enough(members, self.records)
+        return enough & are_enough(members, self._kinds) if distinct else enough
+
+    @cached_property
+    def _kinds(self) -> np.ndarray:
+        return np.unique(self.inputs, axis=0, return_inverse=True)[1]
+
+
+@dataclass(frozen=True)
 class Names:
-    """What a saved model's inputs, target and classes are called."""
+    """What a saved model's inputs, target and classes are called, and the `rows` that it was fitted on.
+
+    `levels` has the column's name and the value, for each input that is 1 where a column has that value.
+    `answers_second` says whether the saved model, with its calibration, weights and threshold, answers the
+    second of two classes, given values of the estimator's `decision_function` and its probabilities of that.
+    """
 
     inputs: list[str]
     target: str
     classes: list[str]
+    rows: TrainingRows
+    levels: Mapping[int, tuple[str, str]] = field(default_factory=dict)
+    answers_second: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda margins, chances: chances > 0.5
+
+    def answer(self, scores: np.ndarray, margins: np.ndarray, chances: np.ndarray, unit: str = "") -> str:
+        """Where the answer turns along rising `scores`, which are as the page prints them."""
+        is_second = self.answers_second(margins, chances)
+        first, last = (self.classes[int(end)] for end in is_second[[0, -1]])
+        if first == last:
+            return f"The model always answers “{first}”."
+        turn = scores[np.argmax(is_second != is_second[0]) - 1]
+        return f"Above {round(turn, 2) + 0.0:g}{unit} the model answers “{last}”, and otherwise “{first}”."
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A part of a model's page: a figure, a table, or a `listing` that starts closed if `folded_as`."""
+    """A part of a model's page: a figure, a table, `cards`, or a `listing` that starts closed if `folded_as`.
+
+    A card is a heading and then its lines. `private` names what it leaves out for resting on too few records,
+    so that `fit` can warn that the model file holds it.
+    """
 
     title: str
     note: str = ""
@@ -48,3 +95,5 @@ class Passage:
     labels: int = 1
     listing: str = ""
     folded_as: str = ""
+    cards: Sequence[Sequence[str]] = ()
+    private: str = ""

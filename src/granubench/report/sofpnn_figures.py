@@ -1,7 +1,9 @@
 """The SOFPNN's figures: Figs. 4 and 5 of Park, Oh and Ahn (2005), and a fitted network's topology."""
 
+import copy
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from granubench.core.anonymity import LEFT_OUT, too_thin
 from granubench.core.fits import Fit
 from granubench.core.hashing import slug
 from granubench.drawing.panels import Drawn
@@ -18,6 +21,7 @@ from granubench.drawing.style import TWO_COLUMNS, new_figure, plain_number, wrap
 from granubench.drawing.views import Names, Passage, Runs
 from granubench.models.sofpnn.network import Node, memberships, sources, unpadded
 from granubench.models.sofpnn.rules import node_name
+from granubench.models.sofpnn.typical import with_rows
 
 BLUE, GREY, ORANGE = "#0072B2", "#777777", "#D55E00"
 MAX_PANELS, _MOST_RULE_LINES = 3, 150
@@ -62,13 +66,31 @@ def explain(estimator: Any, names: Names) -> Iterator[Passage]:
         "(T4). With a star they use all inputs."
     )
     yield Passage("Topology", note, figure)
-    rules = estimator.rules(names.inputs, names.target)
+    # Rounding errors grow from layer to layer.
+    digits = 6 if len(estimator.networks_[0]) == 1 else 8
+    rules = _for_sharing(estimator, names).rules(names.inputs, names.target, digits)
     if names.classes:
         key = "; ".join(f"{index} is {label}" for index, label in enumerate(names.classes))
         rules = f"Classes: {key}.\n\n{rules}"
     is_long = rules.count("\n") > _MOST_RULE_LINES
-    note = "For a model that fits on a page, use params: {preset: one_node}." * is_long
-    yield Passage("Rules", note, listing=rules, folded_as=f"All {rules.count('THEN')} rules" * is_long)
+    note = "For a few short rules, use model: readable." * is_long
+    folded_as = f"All {estimator.n_rules_:,} rules" * is_long
+    yield Passage(
+        "Rules", note, listing=rules, folded_as=folded_as, private=too_thin(rules.count(LEFT_OUT), "rule")
+    )
+
+
+def _for_sharing(estimator: Any, names: Names) -> Any:
+    """A copy whose rules show their rows, and have no conclusion where those are too few."""
+    shared, bounds = copy.copy(estimator), (estimator.input_bounds_, estimator.output_bounds_)
+    shared.networks_ = []
+    for network in estimator.networks_:
+        layers, strongest = with_rows(network, names.rows.inputs, estimator.membership_, *bounds)
+        for node, rules in zip(chain(*layers), chain(*strongest), strict=True):
+            members = rules == np.arange(len(node["rows"]))[:, None]
+            node["is_shown"] = names.rows.are_enough(members) | (node["rows"] == 0)
+        shared.networks_.append(layers)
+    return shared
 
 
 def draw_apexes(figure: Figure, details: dict[str, np.ndarray], feature_names: list[str]) -> None:

@@ -13,7 +13,8 @@ Levels = Mapping[int, tuple[str, str]]
 
 
 def describe(estimator: Any, inputs: list[str], levels: Levels, target: str, classes: list[str]) -> str:
-    paragraphs = [*each_rule(estimator, inputs, levels, target, classes), key(estimator, target, classes)]
+    closing = key(estimator, classes) + ["The answer is the likeliest class."] * bool(classes)
+    paragraphs = [*each_rule(estimator, inputs, levels, target, classes), closing]
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
 
@@ -35,8 +36,8 @@ def each_rule(
     return paragraphs
 
 
-def key(estimator: Any, target: str, classes: list[str]) -> list[str]:
-    """How the rules make a prediction."""
+def key(estimator: Any, classes: list[str]) -> list[str]:
+    """How the rules give a number, or the classes' chances."""
     lines = ["Each row meets the conditions of exactly one rule."]
     if any(one["fade"] for rule in estimator.rules_ for one in rule["conditions"]):
         lines = [
@@ -49,12 +50,11 @@ def key(estimator: Any, target: str, classes: list[str]) -> list[str]:
     if not classes:
         return [*lines, f"The result is held between {written(low)} and {written(high)}."]
     if len(classes) == 2:
-        held = f"The chance is held between {_percent(low)} and {_percent(high)}."
-        return [*lines, held, f"Above 50% the rules answer “{classes[1]}”, and otherwise “{classes[0]}”."]
+        return [*lines, f"The chance is held between {_percent(low)} and {_percent(high)}."]
     return [
         *lines,
         f"A chance that a rule does not name is 0. Each is raised to at least {_percent(low)}, and they are "
-        "scaled to add up to 100%. The rules answer the likeliest class.",
+        "scaled to add up to 100%.",
     ]
 
 

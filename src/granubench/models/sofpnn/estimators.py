@@ -16,6 +16,7 @@ from granubench.core.errors import UserError
 from granubench.models.sofpnn.network import Node, network_output, unpadded
 from granubench.models.sofpnn.rules import describe
 from granubench.models.sofpnn.spec import DEFAULT_LEARNER, SOFPNN, Params, Settings
+from granubench.models.sofpnn.typical import with_rows
 from granubench.models.validation import can_hold_out, group_numbers
 from granubench.optimizers.contract import optimizer_of
 
@@ -142,6 +143,13 @@ class _SOFPNN(BaseEstimator):
         self.networks_, self.details_ = growth.networks, granules | growth.details
         self.loss_, self.n_evaluations_, self.curve_ = growth.loss, growth.evaluations, growth.curve
         self.n_restarts_ = growth.restarts
+        # A larger network is not read, and a pass through it would slow every fit of a study.
+        if len(self._nodes()) == len(self.networks_):
+            own, bounds = (
+                X[: len(X) if validation is None else n_fit],
+                (self.input_bounds_, self.output_bounds_),
+            )
+            self.networks_ = [with_rows(one, own, self.membership_, *bounds)[0] for one in self.networks_]
         return self
 
     @property

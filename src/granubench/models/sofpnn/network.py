@@ -9,6 +9,9 @@ A network is a list of layers, a layer is a list of nodes, and a node is a dict:
 - `centres`: (rules, variables), each rule's granule, the v of §3.1;
 - `coefficients`: (rules, terms), in the order of `polynomial_terms`. The constant is the M of §3.1.
 
+For its printed rules it may also have `rows`, on how many each rule is the strongest; `typical`, those rows'
+means, shaped as `centres`; and `is_shown`, which is false for a rule whose conclusion is to be left out.
+
 Rules run through every combination of the inputs' functions, the last input's changing fastest.
 """
 
@@ -62,13 +65,18 @@ def memberships(values: np.ndarray, apexes: np.ndarray, shape: str) -> np.ndarra
     return grades / grades.sum(axis=0)
 
 
-def node_output(node: Node, signals: np.ndarray, shape: str) -> np.ndarray:
-    """Eq. 1: the rules' polynomials, weighted by normalised firing strength. `signals` is (signals, rows)."""
-    n_rows = signals.shape[1]
-    firing = np.ones((1, n_rows))
+def firing_strengths(node: Node, signals: np.ndarray, shape: str) -> np.ndarray:
+    """Shape (rules, rows), summing to 1 on each row. `signals` is (signals, rows)."""
+    firing = np.ones((1, signals.shape[1]))
     for signal, apexes in zip(node["inputs"], node["apexes"], strict=True):
         grades = memberships(signals[signal], unpadded(apexes), shape)
-        firing = (firing[:, None] * grades).reshape(-1, n_rows)
+        firing = (firing[:, None] * grades).reshape(-1, signals.shape[1])
+    return firing
+
+
+def node_output(node: Node, signals: np.ndarray, shape: str) -> np.ndarray:
+    """Eq. 1: the rules' polynomials, weighted by normalised firing strength. `signals` is (signals, rows)."""
+    n_rows, firing = signals.shape[1], firing_strengths(node, signals, shape)
     left, right = polynomial_terms(node["type"], len(node["variables"])).T
     variables = signals[node["variables"]]
     factors, output = np.ones((1 + len(variables), n_rows)), np.zeros(n_rows)

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from granubench.core.anonymity import LEFT_OUT
 from granubench.models.sofpnn.network import (
     Network,
     Node,
@@ -13,6 +14,7 @@ from granubench.models.sofpnn.network import (
     sources,
     unpadded,
 )
+from granubench.models.sofpnn.typical import about_typical
 
 LABELS = {1: ("any",), 2: ("small", "big"), 3: ("small", "middle", "big")}
 _SHAPES = {
@@ -42,6 +44,10 @@ def describe(
         "A node's value is the mean of its rules' values, weighted by their strengths.",
     ]
     first_layer = next(iter(networks.values()))[0]
+    if "rows" in first_layer[0]:
+        lines.append(
+            "A rule's ROWS are those where it is the strongest. Its constant is its value at their mean."
+        )
     if np.isfinite(input_bounds).all():
         used = sorted({signal for node in first_layer for signal in sources(node)})
         lines += ["", *(writer.clip(features[signal], input_bounds[:, signal]) for signal in used)]
@@ -87,8 +93,12 @@ class _Writer:
             lines.append(f"  SETS of {signals[signal]}: {', '.join(parts)}")
             premises.append([f"{signals[signal]} is {label}" for label in labels])
         terms = polynomial_terms(node["type"], len(node["variables"]))
-        rules = zip(product(*premises), node["centres"], node["coefficients"], strict=True)
-        for premise, centres, coefficients in rules:
+        rules = zip(product(*premises), *about_typical(node), strict=True)
+        for rule, (premise, centres, coefficients) in enumerate(rules):
+            lines.append(f"  IF {' AND '.join(premise)}")
+            if "is_shown" in node and not node["is_shown"][rule]:
+                lines.append(f"    THEN {LEFT_OUT}")
+                continue
             factors = [""] + [
                 f" * ({signals[variable]} {self.signed(-centre)})"
                 for variable, centre in zip(node["variables"], centres, strict=True)
@@ -98,7 +108,9 @@ class _Writer:
                 for coefficient, (left, right) in zip(coefficients[1:], terms[1:], strict=True)
                 if coefficient != 0
             ]
-            lines += [f"  IF {' AND '.join(premise)}", f"    THEN {name} = {' '.join(polynomial)}"]
+            lines.append(f"    THEN {name} = {' '.join(polynomial)}")
+            if "rows" in node:
+                lines.append(f"    ROWS {node['rows'][rule]}")
         if np.isfinite(self.output_bounds).all():
             lines.append(f"  {self.clip(name, self.output_bounds)}")
         return lines

@@ -68,7 +68,7 @@ class Params(Section):
     """Parameters of `sofpnn`. One that is left out takes the preset's value."""
 
     preset: Literal["default", "paper", "one_node"] = "default"
-    """`paper` is Table 3 of Park et al. with no safeguard; `one_node` is a model that fits on a page."""
+    """`paper` is Table 3 of Park et al. with no safeguard; `one_node` is one node of at most 6 rules."""
     granulation: Literal["hcm", "minmax"] | None = None
     """Apexes by hard c-means (IG_gSOFPNN), or evenly from minimum to maximum (gSOFPNN). Default `hcm`."""
     membership: Literal["triangular", "gaussian"] | None = None

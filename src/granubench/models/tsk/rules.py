@@ -1,14 +1,26 @@
 """A fitted system as IF-THEN rules in the data's own names and units."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from granubench.core.anonymity import LEFT_OUT
 from granubench.models.tsk.premises import CENTER, Premises
 
 
-def describe(estimator: Any, features: list[str], target: str, classes: list[str], digits: int) -> str:
-    """Each conclusion is written about its rule's centre, so its constant is the rule's value there."""
+def describe(
+    estimator: Any,
+    features: list[str],
+    target: str,
+    classes: list[str],
+    digits: int,
+    rows: Mapping[int, int] | None = None,
+) -> str:
+    """Each conclusion is written about its rule's centre, so its constant is the rule's value there.
+
+    Given `rows`, on how many each rule is the strongest, the rules that it lacks are left out.
+    """
 
     def number(value: float) -> str:
         return f"{value:.{digits}g}"
@@ -26,7 +38,10 @@ def describe(estimator: Any, features: list[str], target: str, classes: list[str
     clips = [line for one in zip(names, *estimator.input_bounds_, strict=True) for line in clip(*one)]
     paragraphs = [_key(system.premises), clips]
     for rule in range(sets.shape[1]):
-        lines = [f"RULE {rule + 1}"]
+        if rows is not None and rule not in rows:
+            paragraphs.append([f"RULE {rule + 1} {LEFT_OUT}"])
+            continue
+        lines = [f"RULE {rule + 1}" + ("" if rows is None else f", the strongest on {rows[rule]:,} rows")]
         for i, (name, (center, width, *slope)) in enumerate(zip(names, sets[:, rule].T, strict=True)):
             shape = f"about {number(center)} ± {number(width)}" + "".join(
                 f", slope {number(b)}" for b in slope

@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from sklearn.metrics import pairwise_distances_argmin
 
+from granubench.core.anonymity import too_thin
 from granubench.drawing.style import PALETTE, TWO_COLUMNS, new_figure, wrapped
 from granubench.drawing.views import Names, Passage
+from granubench.models.tsk.gram import BLOCK_ROWS
 from granubench.models.tsk.premises import CENTER
 from granubench.models.tsk.rules import describe
 
@@ -24,23 +27,45 @@ def explain(estimator: Any, names: Names) -> Iterator[Passage]:
         else "Each rule has one curve on each input."
     )
     note = f"Over the training range of {which}. {curves}"
-    yield Passage("Membership functions", note, _memberships(estimator, inputs[:MOST_PANELS]))
-    rules = describe(estimator, names.inputs, names.target, names.classes or [], digits=8)
+    rows = _rows_of_shown_rules(estimator, names)
+    if rows:
+        yield Passage("Membership functions", note, _memberships(estimator, inputs[:MOST_PANELS], list(rows)))
+    rules = describe(estimator, names.inputs, names.target, names.classes or [], digits=8, rows=rows)
     is_long = rules.count("\n") > MOST_OPEN_LINES
     yield Passage(
         "Rules",
-        "The whole model, in the data's own units. Rules overlap, so a forecast blends several conclusions.",
+        "In the data's own units. Rules overlap, so a forecast blends several conclusions.",
         listing=rules,
         folded_as=f"All {estimator.n_rules_} rules" * is_long,
+        private=too_thin(estimator.n_rules_ - len(rows), "rule"),
     )
 
 
-def _memberships(estimator: Any, names: list[str]) -> Figure:
+def _rows_of_shown_rules(estimator: Any, names: Names) -> dict[int, int]:
+    """For each rule that rests on enough records, the rows on which it is the strongest."""
+    system, inputs = estimator.system(), estimator._scaled(names.rows.inputs)
+    blocks = np.split(inputs, range(BLOCK_ROWS, inputs.shape[1], BLOCK_ROWS), axis=1)
+    strengths = np.hstack(
+        [system.premises.strengths(system.sets, block.copy()).astype(np.float32) for block in blocks]
+    )
+    is_shown = names.rows.are_enough(strengths >= strengths.max(axis=1, keepdims=True) / 2)
+    if not system.premises.is_grid:
+        # A wide rule rests on many rows, and may yet be centred on a cluster of one.
+        nearest = pairwise_distances_argmin(inputs.T, system.sets[CENTER])
+        members = nearest == np.arange(len(strengths))[:, None]
+        is_shown &= names.rows.are_enough(members) | ~members.any(axis=1)
+    counts = np.bincount(strengths.argmax(axis=0), minlength=len(strengths))
+    return {int(rule): int(counts[rule]) for rule in np.flatnonzero(is_shown)}
+
+
+def _memberships(estimator: Any, names: list[str], rules: list[int]) -> Figure:
     system = estimator.system()
     columns = min(len(names), 3 if len(names) <= 9 else 4)
     n_rows = -(-len(names) // columns)
     figure = new_figure(TWO_COLUMNS, 0.7 + 1.4 * n_rows)
     (low, high), sets = estimator.input_range_, estimator.in_input_units(system.sets)
+    if not system.premises.is_grid:
+        sets = np.ascontiguousarray(sets[:, rules])
     # With the centres among the values, even a narrow function is drawn to its peak.
     values = np.sort(np.vstack([np.linspace(low, high, 150), sets[CENTER].clip(low, high)]), axis=0)
     grades = np.exp(system.premises.log_memberships(sets, values.T))
@@ -51,6 +76,6 @@ def _memberships(estimator: Any, names: list[str]) -> Figure:
             axes.plot(values[:, j], curve, color=PALETTE[colour], ls=DASHES[turn % len(DASHES)], lw=0.9)
         axes.set(xlabel=wrapped(name, 26), ylabel="membership" if j % columns == 0 else "", ylim=(0, 1.05))
     if not system.premises.is_grid and len(grades) <= MOST_IN_LEGEND:
-        labels = [f"rule {i + 1}" for i in range(len(grades))]
+        labels = [f"rule {i + 1}" for i in rules]
         figure.legend(axes.lines, labels, loc="outside upper center", ncols=5)
     return figure
