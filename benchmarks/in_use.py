@@ -1,6 +1,6 @@
 """Whether a saved model keeps its promises on rows that `fit` never saw.
 
-`python -m benchmarks.in_use PART [METHOD...]`, where a method is `linear` or `rbfn+auto`, for instance.
+`python -m benchmarks.in_use PART [METHOD...]`, with methods such as `rbfn+auto` or `my_module.Class`.
 The parts are `intervals`, `paths`, `tourism`, `sensitivity`, `probabilities` and `majority`. The catalogue's
 data are downloaded to `data/`. The tourism series are among the reference files that the tests read.
 """
@@ -39,7 +39,7 @@ Trial = tuple[Dataset, Dataset]
 
 def fitted(name: str, dataset: Dataset, seed: int, goal: Goal | None = None) -> Model:
     family, _, learner = name.partition("+")
-    method = Method(model=family, learner=learner or None)
+    method = Method(estimator=name) if "." in name else Method(model=family, learner=learner or None)
     if method.family.learners and not learner:
         method = method.replace(learner=next(iter(method.family.learners)))
     if method.grid(dataset.task):
@@ -102,6 +102,11 @@ def rare_cases(rows: int, rng: np.random.Generator) -> Dataset:
     """About one row in twelve is positive."""
     X = rng.normal(size=(rows, 6))
     return _table(X, rng.random(rows) < expit(1.3 * X[:, 0] + 0.7 * X[:, 1] * X[:, 2] - 3.1))
+
+
+def even_cases(rows: int, rng: np.random.Generator) -> Dataset:
+    X = rng.normal(size=(rows, 6))
+    return _table(X, rng.random(rows) < expit(1.3 * X[:, 0] + 0.7 * X[:, 1]))
 
 
 def intervals(method: str) -> Iterator[dict]:
@@ -184,20 +189,24 @@ def sensitivity(method: str) -> Iterator[dict]:
 
 
 def probabilities(method: str) -> Iterator[dict]:
-    """The method's own probabilities and the calibrated ones: how sure each is, how often right, its loss."""
+    """Own and calibrated probabilities: how often those from 0.8 to 0.95 came true, and the log loss."""
     sources = {name: catalogued(name) for name in TWO_CLASSES + MORE_CLASSES}
-    for source, trials in (sources | {"rare_cases, 470 rows": generated(rare_cases, 470, DRAWS)}).items():
+    for make, rows in ((rare_cases, 470), (even_cases, 90)):
+        sources[f"{make.__name__}, {rows} rows"] = generated(make, rows, DRAWS)
+    for source, trials in sources.items():
         for seed, (old, new) in enumerate(trials):
             model, row = fitted(method, old, seed), {"data": source}
             for kind, version in (("own", replace(model, decider=None)), ("calibrated", model)):
                 chances = np.column_stack(
                     list(version.added(new.X, np.ones(len(new.y), dtype=bool)).values())[1:-2]
                 )
-                of_truth = chances[np.arange(len(new.y)), new.y]
+                sure, is_right = chances.max(axis=1), chances.argmax(axis=1) == new.y
+                is_fairly_sure = pd.Series((sure >= 0.8) & (sure < 0.95))
                 row |= {
-                    f"{kind}: sure": chances.max(axis=1).mean(),
-                    f"{kind}: right": np.mean(chances.argmax(axis=1) == new.y),
-                    f"{kind}: log loss": -np.log(np.maximum(of_truth, 1e-6)).mean(),
+                    f"{kind}: said": pd.Series(sure)[is_fairly_sure].mean(),
+                    f"{kind}: came true": pd.Series(is_right)[is_fairly_sure].mean(),
+                    f"{kind}: accuracy": is_right.mean(),
+                    f"{kind}: loss": -np.log(np.maximum(chances[np.arange(len(new.y)), new.y], 1e-6)).mean(),
                 }
             yield row
 

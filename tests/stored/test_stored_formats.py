@@ -41,3 +41,15 @@ def test_a_stored_study_is_redrawn(stored, tmp_path):
     granubench(tmp_path, "figures", folder)
     assert "62.50" in (folder / "report.html").read_text(encoding="utf-8")
     assert (folder / "figures" / "soils-convergence.pdf").is_file()
+
+
+def test_a_regression_of_format_1_has_no_intervals_and_says_how_to_get_them(tmp_path):
+    expected = pd.read_csv(FORMATS[0] / "price.csv", keep_default_na=False)
+    expected.iloc[:, :3].to_csv(tmp_path / "new.csv", index=False)
+    said = granubench(tmp_path, "predict", FORMATS[0] / "price.model", "new.csv", "--out", "out.csv")
+    pd.testing.assert_frame_equal(
+        pd.read_csv(tmp_path / "out.csv", keep_default_na=False), expected, rtol=1e-9
+    )
+    assert "run granubench fit again" in said
+    with pytest.raises(ValueError, match="format 1"):
+        load(FORMATS[0] / "price.model").predict_interval(expected)

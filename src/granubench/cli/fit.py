@@ -10,6 +10,10 @@ from granubench.cli.study import Study, design_of
 from granubench.core.errors import UserError
 
 
+def _page_of(model: Path) -> Path:
+    return model.parent / f"{model.name.removesuffix('.model')}.html"
+
+
 def fit(
     study: Study,
     dataset: Annotated[str, typer.Option(help="One of the study's datasets.")],
@@ -57,12 +61,12 @@ def fit(
         return
     if far is not None:
         raise UserError("--far is for signatures, under the protocol svc2004.")
-    model = refit.refit(design, dataset, method, experiment, Goal.of(threshold, sensitivity))
-    is_named, out = out is not None, out or refit.default_path(model)
-    page = out.with_name(f"{out.name.removesuffix('.model')}.html")
-    taken = [path for path in (out, page) if path.exists()]
-    if is_named and taken and not model_file.is_model(out):
+    taken = [path for path in (out, _page_of(out)) if path.exists()] if out else []
+    if out and taken and not model_file.is_model(out):
         raise UserError(f"{taken[0]} exists, and is not from an earlier fit. Give --out another name.")
+    model = refit.refit(design, dataset, method, experiment, Goal.of(threshold, sensitivity))
+    out = out or refit.default_path(model)
+    page = _page_of(out)
     model_file.save(model, out)
     write_text(page, model_page(model, out.name))
     score = model.about["held_out"]

@@ -1,7 +1,9 @@
 """From a classifier's scores to calibrated probabilities and an answer, as learned on held-out rows."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +37,15 @@ class Decider:
             return decided(probabilities, self.positive, self.threshold), probabilities
         return scored.own if self.keeps_own else probabilities.argmax(axis=1), probabilities
 
+    def answer(self, predictor: Predictor, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same from encoded inputs."""
+        return self.decide(Scored.of_inputs(predictor, inputs, len(self.calibration.offsets), self.keeps_own))
+
+    def in_place_of(self, predictor: Predictor) -> Predictor:
+        """A predictor that gives these answers, so that a path of classes is fed the ones that it shows."""
+        answering = SimpleNamespace(predict=lambda inputs: self.answer(predictor, inputs)[0])
+        return Predictor(answering, predictor.encoder, np.arange(len(self.calibration.offsets)), {}, 0)
+
 
 class Scored(NamedTuple):
     """What predictors made of some rows: the classes' scores, which classes they knew, and their answers."""
@@ -45,9 +56,14 @@ class Scored(NamedTuple):
     own: np.ndarray
 
     @classmethod
-    def by(cls, predictor: Predictor, X: np.ndarray, n_classes: int, answers: bool = True) -> "Scored":
+    def by(cls, predictor: Predictor, X: np.ndarray, n_classes: int) -> "Scored":
+        return cls.of_inputs(predictor, predictor.encoder.transform(X), n_classes)
+
+    @classmethod
+    def of_inputs(
+        cls, predictor: Predictor, inputs: np.ndarray, n_classes: int, answers: bool = True
+    ) -> "Scored":
         assert predictor.seen is not None
-        inputs = predictor.encoder.transform(X)
         with warnings.catch_warnings():  # Scores that are no probabilities are about to become some.
             warnings.filterwarnings("ignore", "predict_proba gave")
             scores = predictor.class_scores(inputs, n_classes)
@@ -119,7 +135,9 @@ class HeldOutScores:
             keeps_own = own > ours if metric.higher_is_better else own < ours
         return replace(decider, keeps_own=keeps_own)
 
-    def _pooled(self, numbers: Any, chosen: dict[str, Any], kind: str) -> tuple[np.ndarray, Scored] | None:
+    def _pooled(
+        self, numbers: Iterable[int], chosen: dict[str, Any], kind: str
+    ) -> tuple[np.ndarray, Scored] | None:
         """The held rows of these folds, and their scores. A fold that lacks classes may give another kind."""
         parts = [(self.folds[number].held, self._by(number, chosen)) for number in numbers]
         if not (parts := [(rows, scored) for rows, scored in parts if scored.kind == kind]):

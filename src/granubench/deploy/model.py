@@ -14,7 +14,7 @@ from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
 from granubench.datasets.recipe import NewRows, features_from
 from granubench.deploy.conformal import count_needed, highest_level
-from granubench.deploy.decisions import Decider, Scored
+from granubench.deploy.decisions import Decider
 from granubench.deploy.folds import Fold
 from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
 from granubench.deploy.path import HELD_NOTE, Continuation, continued
@@ -125,7 +125,8 @@ class Model:
         return new
 
     def path(self, steps: int, rows: Rows | None = None, sheet: str | None = None) -> Continuation:
-        path = continued(self.predictor, self.recipe, steps, None if rows is None else _source(rows), sheet)
+        predictor = self.decider.in_place_of(self.predictor) if self.decider else self.predictor
+        path = continued(predictor, self.recipe, steps, None if rows is None else _source(rows), sheet)
         _name_skipped(path.skipped)
         return path
 
@@ -152,7 +153,7 @@ class Model:
         """The prediction and its bounds, and each row's note on them."""
         raw = path.forecasts if path else self.predictor.predict_from(X)
         predicted, notes = self.possible(raw), np.full(len(X), "", dtype=object)
-        for row in np.flatnonzero(raw != predicted):
+        for row in np.flatnonzero(raw < predicted):
             notes[row] = f"raised to 0 from {raw[row]:.4g}, as {self.target} {_NEVER_NEGATIVE}"
         added = {f"predicted_{self.target}": predicted}
         if "held_rows" in self.about:
@@ -167,17 +168,16 @@ class Model:
     def _classes(self, X: np.ndarray) -> tuple[Columns, np.ndarray]:
         """The class and the probabilities, and each row's note on them."""
         notes, probabilities = np.full(len(X), "", dtype=object), None
+        inputs = self.predictor.encoder.transform(X)
         if decider := self.decider:
-            predicted, probabilities = decider.decide(
-                Scored.by(self.predictor, X, len(self.classes), decider.keeps_own)
-            )
+            predicted, probabilities = decider.answer(self.predictor, inputs)
             rule = "the method's own answer"
             if decider.threshold is not None and decider.positive is not None:
                 rule = f"{self.classes[decider.positive]} has the threshold {decider.threshold}"
             is_other = probabilities[np.arange(len(X)), predicted] < probabilities.max(axis=1)
             notes[is_other] = f"not the most probable class: {rule}"
         else:
-            predicted = self.predictor.predict(inputs := self.predictor.encoder.transform(X))
+            predicted = self.predictor.predict(inputs)
             if self._has_probabilities:
                 probabilities = np.zeros((len(X), len(self.classes)))
                 probabilities[:, self.predictor.seen] = self.predictor.estimator.predict_proba(inputs)
