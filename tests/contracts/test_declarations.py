@@ -19,7 +19,7 @@ from granubench.core.errors import UserError
 from granubench.core.split import Split
 from granubench.deploy.model_file import needs_pickle
 from granubench.drawing.style import figure_style
-from granubench.drawing.views import Names, Passage
+from granubench.drawing.views import Names, Passage, TrainingRows
 from granubench.metrics.contract import METRICS
 from granubench.models.contract import FAMILIES
 from granubench.models.description import describe
@@ -77,11 +77,10 @@ def test_a_family_keeps_its_contract(name, learner, task):
     assert about.model and bool(about.learner) == bool(learner)
     assert uncited(f"{about.model} {about.learner} {about.preparation}", about.works) == []
     json.dumps(fit_values(method, task))
-    if family.page and learner == next(iter(family.learners)):
+    if family.page and learner == next(iter(family.learners), None):
+        names = Names(["a", "b"], "y", data.classes, TrainingRows(X[:60], data.y[:60], np.arange(60)))
         with figure_style():
-            passages = list(
-                own_code.resolve(family.page)(predictor.estimator, Names(["a", "b"], "y", data.classes))
-            )
+            passages = list(own_code.resolve(family.page)(predictor.estimator, names))
         assert passages and all(isinstance(passage, Passage) for passage in passages)
 
 

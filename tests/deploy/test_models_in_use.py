@@ -215,4 +215,4 @@ def test_a_saved_model_reads_a_blank_as_information(tmp_path):
         out = load("m.model").annotate("plants.csv")
         assert out.predicted_species.tolist() == rows.species.tolist()
         assert out.prediction_note[:2].tolist() == ["", "imputed: dose"]
-        assert "<dd>x, or blank</dd>" in model_page(model, "m")
+        assert "<td>x; blank in 30 rows</td><td>is a value of its own</td>" in model_page(model, "m")

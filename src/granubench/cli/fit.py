@@ -45,6 +45,7 @@ def fit(
     """Refit a method on all rows, and save it with a page that shows what it learned."""
     from granubench.core.files import write_text
     from granubench.deploy import model_file, refit
+    from granubench.deploy.disclosure import rows_in_file
     from granubench.deploy.page import model_page
     from granubench.deploy.thresholds import Goal
     from granubench.study.study_file import locate
@@ -82,5 +83,7 @@ def fit(
         print(model.predictor.encoder.level.text)
     print(*model.about["summary"], sep="\n")
     print(f"Model: {out}\nPage:  {page}")
+    if warning := rows_in_file(model):
+        print(warning)
     if model_file.needs_pickle(model.predictor.estimator):
         print("This estimator is not ours, so it is stored as a pickle: predict needs --trust.")

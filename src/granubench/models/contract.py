@@ -67,6 +67,7 @@ class Family:
     figures, page : `module.function`s that draw its own figures and explain a saved model, as
         `drawing/views.py` says.
     plain_state : a fitted estimator is plain values and arrays, so it is saved with no pickle.
+    keeps_rows : how a fitted estimator holds training rows, if it does, for `fit` to warn of.
     weighs_rows : its classifier's `fit` takes `sample_weight`, and gets class weights so. Otherwise they
         multiply its `predict_proba` when a class is chosen.
     is_trivial : it reads no input and always gives one answer, so it is no rival and takes no class weights.
@@ -92,6 +93,7 @@ class Family:
     figures: str = ""
     page: str = ""
     plain_state: bool = False
+    keeps_rows: str = ""
     weighs_rows: bool = False
     is_trivial: bool = False
     reads: str = ""

@@ -72,6 +72,7 @@ DECLARED = (
     ),
     Baseline(
         name="svm",
+        keeps_rows="as its support vectors",
         count=sizes.of_machine,
         text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
         works=_WORKS,
@@ -93,6 +94,7 @@ DECLARED = (
     ),
     Baseline(
         name="random_forest",
+        keeps_rows="in the leaves of its trees",
         count=sizes.of_forest,
         text="a random forest (Breiman 2001)",
         works=_WORKS,
@@ -121,6 +123,7 @@ DECLARED = (
     ),
     Baseline(
         name="knn",
+        keeps_rows="as the neighbours among which it looks",
         text="nearest neighbours (Cover and Hart 1967)",
         works=_WORKS,
         estimators=_scikit_learn("neighbors.KNeighbors"),
@@ -133,6 +136,7 @@ DECLARED = (
     ),
     Baseline(
         name="linear",
+        page="granubench.models.baselines.views.explain",
         count=sizes.of_linear,
         text="logistic regression (Cox 1958)",
         texts={"regression": "ridge regression (Hoerl and Kennard 1970)"},
