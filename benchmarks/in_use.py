@@ -31,7 +31,7 @@ from granubench.tasks.contract import TASKS
 
 SPLITS, DRAWS, NEW_ROWS = 5, 10, 2000
 TWO_CLASSES = ("wdbc", "breast_w", "ionosphere", "sonar", "banknote", "haberman", "heart_statlog")
-MORE_CLASSES = ("glass", "ecoli", "vehicle", "yeast")
+MORE_CLASSES = ("glass", "ecoli")
 SHARED = Path(os.environ.get("GRANUBENCH_SHARED", Path(__file__).parents[2] / "shared"))
 # The rows that `fit` gets, and new ones.
 Trial = tuple[Dataset, Dataset]
@@ -232,7 +232,7 @@ def main(part: str, *methods: str) -> None:
     measure = {
         each.__name__: each for each in (intervals, paths, tourism, sensitivity, probabilities, majority)
     }[part]
-    for method in methods or ("linear", "rbfn+auto"):
+    for method in methods or ("rbfn+auto",):
         means = pd.DataFrame(measure(method)).groupby("data", sort=False).mean()
         means.loc["mean"] = means.mean()
         print(f"\n{method}\n{means.round(3).to_string()}", flush=True)

@@ -218,7 +218,7 @@ def test_five_cases_of_forty_are_no_better_than_guessing():
 
     def said(found):
         answers = np.isin(np.arange(470), [*range(found), 469]).astype(int)
-        rule = {"calibrated": True, "keeps_own": False, "threshold": None}
+        rule = {"calibrated": True, "keeps_own": False, "is_trivial": False, "threshold": None}
         return " ".join(of_decisions(against_majority(dataset, np.arange(470), answers) | rule))
 
     assert "accuracy 92.3%, sensitivity 12.5%, specificity 99.8%. It found 5 of the 40" in said(5)

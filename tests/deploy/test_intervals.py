@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from commands import write_study
+from scipy.special import ndtr
 from typer.testing import CliRunner
 
 from granubench import load
@@ -121,6 +122,17 @@ def test_intervals_hold_for_new_groups(tmp_path):
     assert model.about["intervals"]["independent_rows"] < 200
 
 
+@pytest.mark.parametrize(("n_groups", "size"), [(4, 1), (7, 1), (5, 20)])
+def test_the_default_level_holds_with_very_few_rows_or_groups(n_groups, size):
+    rng, groups, covered = np.random.default_rng(0), np.arange(n_groups * size) // size, []
+    for _ in range(150):
+        predicted = rng.random(len(groups))
+        errors = 0.95 * rng.normal(size=n_groups)[groups] + 0.31 * rng.normal(size=len(groups))
+        lower, upper = Intervals.fit(predicted, predicted + errors, groups).around(np.array([0.5]), 0.9)
+        covered.append(ndtr(upper - 0.5) - ndtr(lower - 0.5))
+    assert 0.88 < np.mean(covered) < 0.98
+
+
 def test_too_few_rows_promise_nothing(tmp_path):
     rows = prices(30, 0)
     model = fitted(tmp_path, rows)
@@ -130,9 +142,14 @@ def test_too_few_rows_promise_nothing(tmp_path):
     for level in (90, 0, 1, float("nan")):
         with pytest.raises(UserError, match=r"such as 0\.9"):
             model.annotate(rows, level)
-    save(model := fitted(tmp_path, rows[:7]), tmp_path / "m.model")
+    save(
+        model := fitted(
+            tmp_path, rows.assign(shop=rows.index % 2, price=rows.index % 2 * 1e4 + rows.price), group="shop"
+        ),
+        tmp_path / "m.model",
+    )
     assert "no 90% interval" in model.about["summary"][0]
-    assert "highest level is 0.875" in command("predict", "m.model", "t.csv", "--out", "out.csv")
+    assert "needs 3 independent" in command("predict", "m.model", "t.csv", "--out", "out.csv")
     out = pd.read_csv("out.csv")
     assert out.predicted_price.notna().all() and out.lower_price.isna().all()
     with pytest.raises(UserError, match="none of its training rows could be held out"):

@@ -8,7 +8,6 @@ import numpy as np
 
 from granubench.core.dataset import Dataset
 from granubench.deploy import summary
-from granubench.deploy.conformal import highest_level
 from granubench.deploy.decisions import Decider, HeldOutScores, Scored
 from granubench.deploy.folds import ENOUGH_ROWS, Fold, held_rows
 from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
@@ -41,7 +40,7 @@ def with_intervals(model: Model, dataset: Dataset, folds: list[Fold], reads: str
         "level": DEFAULT_LEVEL,
         "rows": len(rows),
         "independent_rows": int(intervals.count),
-        "highest_level": highest_level(intervals.count),
+        "highest_level": intervals.highest_level,
         "steps": intervals.widening and len(intervals.widening.ratios),
         "never_negative": model.never_negative,
         "negative": int(np.count_nonzero(raw != predicted)),
@@ -79,6 +78,7 @@ def with_decider(model: Model, scores: HeldOutScores) -> Model:
         "keeps_own": bool(decider and decider.keeps_own),
         "threshold": decider
         and (_implied(decider, model, dataset) if decider.keeps_own else decider.threshold),
+        "is_trivial": scores.method.family.is_trivial,
         "goal": scores.goal and scores.goal.text,
     }
     return _told(replace(model, decider=decider), decisions=facts, summary=list(summary.of_decisions(facts)))

@@ -5,12 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.linalg import norm
+from scipy.special import stdtrit
 from scipy.stats import rankdata
 
-from granubench.deploy.conformal import bound, count_needed, independent_count
+from granubench.deploy.conformal import bound, count_needed, highest_level, independent_count
 from granubench.deploy.widening import Widening
 
 DEFAULT_LEVEL = 0.9
+# From so many rows, the default level is reached by assuming that errors are bell-shaped.
+FEWEST_ROWS = 3
 _MOST_KNOTS, _MOST_SCORES = 7, 10_000
 _TINY = 1e-150
 # Each knot's error, and its split between the two sides, lean to the common ones as if by so many rows.
@@ -88,14 +91,26 @@ class Intervals:
         widening = stored.get("widening") and Widening(**stored["widening"])
         return cls(Spread(**stored["spread"]), stored["scores"], stored["count"], widening)
 
+    @property
+    def highest_level(self) -> float:
+        return max(highest_level(self.count), DEFAULT_LEVEL * (self.count >= FEWEST_ROWS))
+
     def supports(self, level: float) -> bool:
-        return self.count >= count_needed(level)
+        return self.count >= count_needed(level) or level <= self.highest_level
+
+    def reach(self, level: float) -> float:
+        """The score that the interval spans. Past the largest held-out one, it follows Student's t."""
+        reach = bound(self.scores, self.count, level)
+        if self.count >= count_needed(level):
+            return reach
+        shown, wanted = stdtrit(self.count, (1 + np.array([self.count / (self.count + 1), level])) / 2)
+        return reach * max(wanted / shown, 1)
 
     def around(
         self, predicted: np.ndarray, level: float, is_path: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         """NaN if too few rows were held out for this level."""
-        reach = bound(self.scores, self.count, level) if self.supports(level) else np.nan
+        reach = self.reach(level) if self.supports(level) else np.nan
         below, above = self.spread.at(predicted)
         if is_path and self.widening:
             widths = self.widening.along(len(predicted), level)

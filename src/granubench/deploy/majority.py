@@ -9,7 +9,8 @@ from granubench.core.dataset import Dataset
 from granubench.metrics.contract import METRICS, Predictions
 from granubench.stats.paired import Estimate, series_mean
 
-ALPHA = 0.05
+# Folds share training rows, so their answers are not independent. This keeps false claims below 5%.
+ALPHA = 0.02
 
 
 def against_majority(dataset: Dataset, rows: np.ndarray, answers: np.ndarray) -> dict[str, Any]:

@@ -13,10 +13,10 @@ import pandas as pd
 from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError
 from granubench.datasets.recipe import NewRows, features_from
-from granubench.deploy.conformal import count_needed, highest_level
+from granubench.deploy.conformal import count_needed
 from granubench.deploy.decisions import Decider
 from granubench.deploy.folds import Fold
-from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
+from granubench.deploy.intervals import DEFAULT_LEVEL, FEWEST_ROWS, Intervals
 from granubench.deploy.path import HELD_NOTE, Continuation, continued
 from granubench.deploy.thresholds import share
 from granubench.training.predictor import Predictor
@@ -97,10 +97,11 @@ class Model:
             return "This model has no intervals, as none of its training rows could be held out."
         if self.intervals.supports(level):
             return ""
+        needed = count_needed(level) if level > DEFAULT_LEVEL else min(count_needed(level), FEWEST_ROWS)
         return (
-            f"A {100 * level:g}% interval needs {count_needed(level):,} independent held-out rows, and this "
+            f"A {100 * level:g}% interval needs {needed:,} independent held-out rows, and this "
             f"model's are worth {int(self.intervals.count):,}. Its highest level is "
-            f"{highest_level(self.intervals.count):g}."
+            f"{self.intervals.highest_level:g}."
         )
 
     def try_out(self) -> None:

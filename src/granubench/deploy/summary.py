@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from granubench.deploy.conformal import count_needed
+from granubench.deploy.intervals import FEWEST_ROWS
 
 _MOST_NAMED = 5
 
@@ -12,7 +13,7 @@ def of_intervals(facts: dict[str, Any], target: str) -> Iterator[str]:
     level = f"{facts['level']:.0%}"
     if facts["width"] is None:
         yield (
-            f"It has no {level} interval: that needs {count_needed(facts['level'])} independent held-out "
+            f"It has no {level} interval: that needs {FEWEST_ROWS} independent held-out "
             f"rows, and these are worth {facts['independent_rows']}."
         )
     else:
@@ -21,12 +22,17 @@ def of_intervals(facts: dict[str, Any], target: str) -> Iterator[str]:
             f"Its {level} intervals, from {facts['rows']:,} held-out rows, are typically {usual} wide: "
             f"{low} for the lower half of the predictions, and {high} for the upper."
         )
+        if facts["independent_rows"] < count_needed(facts["level"]):
+            yield (
+                f"Those rows are worth only {facts['independent_rows']} independent ones, so the intervals "
+                "are rough, and assume that errors are bell-shaped."
+            )
         if facts["steps"]:
             yield f"Along a path they widen as held-out paths of up to {facts['steps']} steps showed."
     if facts["negative"]:
         yield (
             f"The method predicted a negative {target} for {facts['negative']:,} of those rows, though it "
-            "never is. Such a prediction is raised to 0, with a note. Another method may suit better."
+            "never is. Such a prediction is raised to 0, with a note."
         )
 
 
@@ -79,9 +85,10 @@ def _verdict(facts: dict[str, Any]) -> Iterator[str]:
             f"{facts['balanced_accuracy']:.1%} against {1 / len(facts['recalls']):.1%}."
         )
     else:
+        can_lean = facts["calibrated"] and not (leans or facts["is_trivial"])
         within = ": the lead could be chance" * (facts["accuracy"] > facts["majority_accuracy"])
         yield f"That is no better than {always}{within}."
-        if not leans and facts["positive"] not in (None, facts["majority"]) and facts["calibrated"]:
+        if can_lean and facts["positive"] not in (None, facts["majority"]):
             yield (
                 f"To find more rows of {facts['positive']!r}, at the price of false alarms, fit with "
                 "--sensitivity 0.9 or --threshold balanced_accuracy."

@@ -106,7 +106,7 @@ def judges_answers(metric: Metric) -> bool:
 
 def _metric_named(name: str) -> Metric:
     suitable = [metric.name for metric in METRICS.values() if judges_answers(metric)]
-    if name not in METRICS and "." not in name:
+    if name not in METRICS and not ("." in name and name[0].isidentifier()):
         raise UserError(
             f"--threshold takes a probability such as 0.2, or a metric: {unknown('metric', name, suitable)}"
         )
