@@ -121,9 +121,13 @@ def test_an_hour_that_no_clock_change_explains_is_lost_or_refused(own):
     ],
 )
 def test_the_season_follows_from_the_step(step, season, own):
-    times = pd.date_range("2001-01-01", periods=60, freq=step)
+    times = pd.date_range("2001-01-01", periods=110, freq=step)
     dataset = own(series(times), time="t", lags=1)
-    assert (len(dataset.y), dataset.series["season"], dataset.shape.season) == (59, season, season)
+    assert (len(dataset.y), dataset.series["season"], dataset.shape.season) == (109, season, season)
+
+
+def test_a_season_that_does_not_come_round_twice_is_none(own):
+    assert own(series(pd.date_range("2020", periods=99, freq="min")), time="t", lags=1).series["season"] == 1
 
 
 def test_seasonal_naive_keeps_to_the_weekday_across_a_holiday(own):

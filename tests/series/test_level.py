@@ -14,7 +14,7 @@ from granubench.study.identity import fit_values, granule_values
 from granubench.training.encoding import Encoder
 from granubench.training.folds import granulate
 from granubench.training.level_choice import choose_level
-from granubench.training.wandering import t_value
+from granubench.training.wandering import t_value, t_values
 
 TUNED_LINEAR = Method(model="linear", tuned_by="mse")
 AUTO = Method(model="rbfn", learner="auto")
@@ -92,6 +92,8 @@ def test_the_t_value_is_that_of_a_regression():
     x, noise = np.random.default_rng(0).normal(size=(2, 40))
     expected = stats.linregress(x, 0.3 * x + noise)
     assert t_value(0.3 * x + noise, x, np.empty((40, 0))) == pytest.approx(expected.slope / expected.stderr)
+    X = np.column_stack([x, x**2])
+    assert t_values(noise, X)[0] == pytest.approx(t_value(noise, x, X[:, 1:]))
 
 
 def test_a_target_that_follows_a_wandering_input_keeps_that_knowledge(own):

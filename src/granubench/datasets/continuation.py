@@ -118,9 +118,8 @@ def joined(plan: Recipe, own: Stretch | None, given: Stretch | None) -> Stretch:
 def written_times(plan: Recipe, local: np.ndarray, example: str) -> list[str] | np.ndarray:
     """In the manner of `example`, and with its distance from UTC."""
     if plan.time_format is None:
-        return (
-            local.round().astype(np.int64) if np.allclose(local, local.round(), 0, 1e-9) else local.round(9)
-        )
+        rounded = np.array([float(f"{time:.14g}") for time in local])
+        return local.round().astype(np.int64) if (rounded % 1 == 0).all() else rounded
     stamps = pd.DatetimeIndex((local * 1e6).round().astype("datetime64[us]"))
     zone = found[2] if (found := _ZONE.search(example)) else ""
     if plan.time_format != "ISO8601":

@@ -8,6 +8,7 @@ import numpy as np
 from granubench.core.errors import UserError
 from granubench.datasets.calendar import WEEKDAYS, YEAR, Calendar, weekday_of
 from granubench.datasets.clock import DAY
+from granubench.datasets.series import Timeline
 from granubench.datasets.spec import Season
 
 _MOST_CATEGORIES = 12
@@ -19,12 +20,16 @@ class SeasonFeature(NamedTuple):
     levels: list[str] | None = None
 
 
-def usual_season(calendar: Calendar | None) -> Season | None:
-    """The shortest of a day, a week and a year that has several steps. Plain numbers do not say."""
+def usual_season(calendar: Calendar | None, timeline: Timeline) -> Season | None:
+    """The shortest of a day, a week and a year that has several steps, if the series has two of them.
+
+    Plain numbers do not say, and nor do times that are mostly irregular.
+    """
     if calendar is None or not calendar.dated:
         return None
     season: Season = "day" if calendar.step < DAY else "week" if calendar.step == DAY else "year"
-    return season if _steps(season, calendar) >= 2 else None
+    is_regular = 2 * np.count_nonzero(timeline.history) > len(timeline.order)
+    return season if is_regular and 2 <= _steps(season, calendar) <= len(timeline.order) / 2 else None
 
 
 def steps_in(season: Season, calendar: Calendar | None) -> int:

@@ -21,7 +21,7 @@ def settle_time(table: Table, spec: TableSpec, recipe: Recipe) -> tuple[Timeline
     """The order of the rows, and the steps of a season. The recipe notes the times' format and calendar."""
     timeline = _by_time(table, recipe.time, spec, recipe) if recipe.time else _by_line(table, recipe)
     calendar = recipe.calendar
-    season = spec.season or usual_season(calendar)
+    season = spec.season or usual_season(calendar, timeline)
     try:
         if spec.holidays and not (calendar and calendar.per_day):
             raise UserError("`holidays` are for dates whose step is a day, or an even part of one.")

@@ -17,6 +17,7 @@ from granubench.training.paths import follow, steps_back
 from granubench.training.predictor import Predictor
 
 MOST_STEPS = 100_000
+_MOST_NAMED = 6
 HELD_NOTE = "the path was running away, and is held at a limit"
 
 
@@ -95,7 +96,9 @@ def _require_inputs(
         if entry.column != plan.target and reach < steps:
             reaches[entry.column] = reach, steps - min(entry.steps)
     if reaches:
-        needs = " and ".join(f"{name!r} for the next {_steps(count)}" for name, (_, count) in reaches.items())
+        names = ", ".join(map(repr, list(reaches)[:_MOST_NAMED]))
+        names += f" and {len(reaches) - _MOST_NAMED} more" * (len(reaches) > _MOST_NAMED)
+        needs = f"{names} for the next {_steps(max(count for _, count in reaches.values()))}"
         reach = min(reach for reach, _ in reaches.values())
         has = f"What {source} has" if source else "What the model has"
         raise UserError(

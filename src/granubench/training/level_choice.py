@@ -1,7 +1,6 @@
 """Choose a series' `Level` from its training rows. No method has a say, so all get the same."""
 
 from dataclasses import replace
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -54,9 +53,8 @@ def choose_level(dataset: Dataset, rows: np.ndarray, follow: bool | None = None)
         return None
     forms = [level, *([] if adrift else _as_shares(level, X, y, numbers))]
     bases = _bases(lags, dataset.features)
-    level, base = min(
-        product(forms, bases), key=lambda pair: _cost(replace(pair[0], base=pair[1].terms), X, y)
-    )
+    costs = np.array([_costs(form, bases, X, y) for form in forms])
+    level, base = forms[costs.argmin() // len(bases)], bases[costs.argmin() % len(bases)]
     if base is bases[0] or adrift:
         level = replace(level, base=base.terms, unused=[latest, *level.unused])
     else:  # One value of a noisy or seasonal series is a poor measure of its level.
@@ -89,15 +87,17 @@ def _filled(X: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.take_along_axis(X, source, axis=0))
 
 
-def _cost(level: Level, X: np.ndarray, y: np.ndarray) -> float:
-    """Minus the log-likelihood of the outputs as noise around their mean. A tie goes to the simpler form."""
-    noise = _in_own_units(level.outputs(X, y).std(), level, X, y)
-    return round(len(y) * np.log(noise), 3) + _PRICE_OF_DIFFERENCES * (level.least_scale is None)
+def _costs(form: Level, bases: list[_Base], X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For each base, minus the log-likelihood of the outputs as noise around their mean."""
+    scale = form.scale(X)
+    spreads = np.array([((y - summed(X, base.terms)) / scale).std() for base in bases])
+    price = _PRICE_OF_DIFFERENCES * (form.least_scale is None)
+    return (len(y) * np.log(_in_own_units(spreads, scale, y))).round(3) + price
 
 
-def _in_own_units(spread: float, level: Level, X: np.ndarray, y: np.ndarray) -> float:
+def _in_own_units(spread: np.ndarray, scale: np.ndarray, y: np.ndarray) -> np.ndarray:
     """With a floor, so that rounding does not choose between forms that are exact."""
-    return max(spread * np.exp(np.log(level.scale(X)).mean()), 1e-9 * np.abs(y).max(), 1e-300)
+    return np.maximum(spread * np.exp(np.log(scale).mean()), 1e-9 * np.abs(y).max() or 1.0)
 
 
 def _plain(lags: dict[int, int], latest: int) -> Level:
@@ -124,12 +124,12 @@ def _with_inputs(
     tied = replace(plain, tied=list(zip(latest, multiples.tolist(), strict=True)))
     inputs = tied.inputs(X)
 
-    def only_strays(j: int) -> bool:
-        others = inputs[:, [other for other in numbers if other != j]]
-        is_needed = abs(wandering.t_value(y - level, inputs[:, j], others)) > _NEEDED_T
-        return wandering.wanders(inputs[:, j]) and not is_needed
-
-    return replace(tied, unused=[j for j in dict.fromkeys(own for _, own in relative) if only_strays(j)])
+    t = dict(zip(numbers, wandering.t_values(y - level, inputs[:, numbers]), strict=True))
+    # One that still wanders, and that a regression does not need, is left to its changes.
+    with_changes = dict.fromkeys(own for _, own in relative)
+    return replace(
+        tied, unused=[j for j in with_changes if abs(t[j]) <= _NEEDED_T and wandering.wanders(inputs[:, j])]
+    )
 
 
 def _as_shares(level: Level, X: np.ndarray, y: np.ndarray, numbers: list[int]) -> list[Level]:
@@ -139,9 +139,8 @@ def _as_shares(level: Level, X: np.ndarray, y: np.ndarray, numbers: list[int]) -
         return []
 
     def unexplained(one: Level) -> float:
-        return _in_own_units(
-            wandering.residuals(one.outputs(X, y), one.inputs(X)[:, numbers]).std(), one, X, y
-        )
+        spread = wandering.residuals(one.outputs(X, y), one.inputs(X)[:, numbers]).std()
+        return float(_in_own_units(spread, one.scale(X), y))
 
     shares = replace(level, least_scale=float(_LEAST_SCALE * lowest))
     is_alone = len(numbers) == len(level.lags)

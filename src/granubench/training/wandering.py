@@ -60,6 +60,18 @@ def t_value(y: np.ndarray, x: np.ndarray, others: np.ndarray) -> float:
     return float(slope * np.linalg.norm(own_x) * np.sqrt(spare) / noise)
 
 
+def t_values(y: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Of all columns in one regression. A column that others repeat shares its t with them."""
+    spare = len(y) - X.shape[1] - 1
+    if spare < _FEWEST_SPARE_ROWS:
+        return np.zeros(X.shape[1])
+    standard = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
+    inverse, centred = np.linalg.pinv(standard, 1e-9), y - y.mean()
+    fitted = inverse @ centred
+    errors = np.linalg.norm(inverse, axis=1) * np.linalg.norm(centred - standard @ fitted) / np.sqrt(spare)
+    return np.divide(fitted, errors, out=np.zeros_like(fitted), where=errors > 0)
+
+
 def residuals(y: np.ndarray, X: np.ndarray) -> np.ndarray:
     return y - y.mean(axis=0) - (X - X.mean(axis=0)) @ slopes(y, X)
 
