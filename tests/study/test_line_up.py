@@ -19,8 +19,10 @@ FUNCTIONS = {"problems": {"suite": "cec2022", "dimension": 10}, "budget": 500}
 def planned(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def plan(**experiment):
-        (tmp_path / "study.yaml").write_text(json.dumps({"name": "s", "experiments": {"e": experiment}}))
+    def plan(own=None, **experiment):
+        (tmp_path / "study.yaml").write_text(
+            json.dumps({"name": "s", "datasets": own or {}, "experiments": {"e": experiment}})
+        )
         return make_plan(read_design(tmp_path / "study.yaml")).experiments["e"]
 
     return plan
@@ -41,6 +43,13 @@ def planned(tmp_path, monkeypatch):
 def test_the_line_up_suits_the_task_the_data_and_the_metric(planned, experiment, expected):
     found = planned(**experiment)
     assert (list(found.methods), found.control) == (expected, None)
+
+
+def test_a_series_with_a_season_gets_both_naive_forecasts(planned, tmp_path):
+    (tmp_path / "s.csv").write_text("y\n" + "\n".join(str(t % 4 + t / 7) for t in range(80)))
+    own = {"s": {"path": "s.csv", "target": "y", "lags": 4, "season": 4}}
+    found = planned(own, datasets="s", protocol="holdout")
+    assert list(found.methods) == [*REGRESSORS, "persistence", "seasonal_naive"]
 
 
 def test_verifiers_are_tested_against_plain_dtw(planned):
