@@ -71,7 +71,7 @@ def test_calibration_agrees_with_logistic_regression_where_that_is_right():
 
 def test_calibration_undoes_overconfidence_and_class_weights():
     rng = np.random.default_rng(0)
-    logits = rng.normal(0, 1.5, (4000, 3)) + np.array([2, 0, -1])
+    logits = rng.normal(0, 1.5, (12_000, 3)) + np.array([2, 0, -1])
     truth = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
     claimed, real = softmax(3 * (logits - [2, 0, -1]), axis=1), softmax(logits, axis=1)
     assert np.abs(claimed - real).mean() > 0.15

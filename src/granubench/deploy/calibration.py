@@ -13,6 +13,7 @@ _MOST_BENDS = 4
 # Standard deviations of the priors: on a class's offset, on the log of a slope, and on its change at a bend.
 _OFFSET, _SLOPE, _BEND = 0.5, 3.0, 0.8
 _LARGEST = 1e12
+_MOST_OF_A_CLASS = 3000
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,12 @@ class Calibration:
         ranking = scores.ranking
         floor = 0.0 if scores.kind != "probabilities" else max(ranking[ranking > 0].min() / 2, 1e-300)
         # A row of a class that its fold lacked says nothing of the model of all rows, which has that class.
-        fair = known[np.arange(len(truth)), truth]
-        evidence, known, truth = _evidence(ranking, floor)[fair], known[fair], truth[fair]
-        n_classes = known.shape[1]
+        fair, n_classes = np.flatnonzero(known[np.arange(len(truth)), truth]), known.shape[1]
+        # Common classes are thinned, which only shifts their log odds by a known amount.
+        sizes = np.bincount(truth[fair], minlength=n_classes)
+        strides = sizes // _MOST_OF_A_CLASS + 1
+        kept = np.concatenate([fair[truth[fair] == label][::stride] for label, stride in enumerate(strides)])
+        evidence, known, truth = _evidence(ranking[kept], floor), known[kept], truth[kept]
         is_true = np.eye(n_classes, dtype=bool)[truth]
         bends = _bends(evidence, known, is_true)
         pieces = _pieces(evidence, bends)
@@ -44,13 +48,13 @@ class Calibration:
         # As in Platt (1999), no row counts as certain, so that separable classes give finite odds.
         doubt = 2 / (np.bincount(truth)[truth, None] + 2) / n_classes**2
         targets = is_true * (1 - doubt * known.sum(axis=1, keepdims=True)) + doubt * known
-        shares = np.log(is_true.sum(axis=0) + 1.0)
+        shares = np.log(sizes + 1.0)
         shares -= shares.mean()
 
         def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
             logs, offsets, lean = values[: len(pieces)], values[len(pieces) : -1], values[-1]
             slopes = np.exp(logs) / unit
-            logits = np.tensordot(slopes, pieces, 1) + offsets + lean * shares
+            logits = np.tensordot(slopes, pieces, 1) + (offsets + lean * shares - np.log(strides))
             claimed = log_softmax(np.where(known, logits, -np.inf), axis=1)
             surplus, turns = np.exp(claimed) - targets, np.diff(logs) / _BEND
             by_logs = slopes * np.tensordot(pieces, surplus, 2) + logs.mean() / _SLOPE**2 / len(logs)

@@ -56,7 +56,7 @@ class Goal:
                 f"A threshold is for one class, and {dataset.target} has {len(dataset.classes)}. "
                 "Name that one with the dataset's key `positive`."
             )
-        self._require(np.count_nonzero(dataset.y == dataset.positive_class), dataset, "the data have {}")
+        self._require(int(np.sum(dataset.y == dataset.positive_class)), dataset, "the data have {}")
 
     def check_held(self, dataset: Dataset, chances: np.ndarray, groups: np.ndarray) -> None:
         """Of the positive rows that were held out."""

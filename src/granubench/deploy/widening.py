@@ -26,7 +26,7 @@ class Widening:
     def fit(cls, scores: np.ndarray, origins: np.ndarray) -> Self:
         """`scores` are the sizes of the errors, of shape (origins, steps). NaN is past a path's end."""
         paths = np.isfinite(scores).sum(axis=0)
-        tried = max(np.count_nonzero(paths >= max(paths[0] / 2, _FEWEST_PATHS)), 1)
+        tried = max(int(np.sum(paths >= max(paths[0] / 2, _FEWEST_PATHS))), 1)
         ratios, counts = np.ones(tried), np.ones(tried)
         for step in range(tried):
             has = np.isfinite(scores[:, step])
