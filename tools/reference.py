@@ -14,7 +14,8 @@ from granubench.datasets.spec import SignatureSpec, TableSpec
 from granubench.models.contract import FAMILIES
 from granubench.models.learner import Learner
 from granubench.protocols.contract import PROTOCOLS, Protocol
-from granubench.study.claims import Arm, Claim, Published
+from granubench.study.claims import Arm, Claim, Published, Reading
+from granubench.study.outputs import Apexes, GranulatedInput, Grid, Output, Row
 from granubench.study.schema import Experiment, MethodEntry, Study
 from tools.blocks import with_block
 
@@ -37,6 +38,12 @@ SECTIONS: dict[str, type[BaseModel]] = {
     "An entry of `published`": Published,
     "An arm of `published`": Arm,
     "An entry of `claims`": Claim,
+    "A reading of a claim": Reading,
+    "An entry of `outputs`": Output,
+    "An output's `layout`": Grid,
+    "A row or column of a `layout`": Row,
+    "An output's `apexes`": Apexes,
+    "An input of `apexes`": GranulatedInput,
 }
 
 

@@ -37,7 +37,7 @@ class Results:
     `provenance` holds:
 
     - `format_version`, `name`, `seed`, `study_text`, `versions`, `commit`, `machine`;
-    - `published` and `claims`, as the study file declares them;
+    - `description`, `published`, `claims`, `outputs` and `topics`, as the study file declares them;
     - `experiments`, by name: `description`, `task`, `metric`, `control`, `alpha`, `rope`, `protocol`
       (`kind` and its settings), `optimistic`, `seeds`, and
         - `methods`, by name: `model`, `learner`, `estimator`, `params`, `tune`;

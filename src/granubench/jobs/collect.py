@@ -40,9 +40,8 @@ def collect(plan: Plan) -> None:
                 experiments[name] = _collect_experiment(plan, name, experiment, scores, failures)
             elif experiment.check_of in experiments:
                 _collect_check(plan, experiment, experiments[experiment.check_of], failures)
-    study = plan.model_dump(
-        mode="json", include={"name", "seed", "study_text", "published", "claims", "not_run"}
-    )
+    declared = {"name", "description", "seed", "published", "claims", "outputs", "topics"}
+    study = plan.model_dump(mode="json", include={*declared, "study_text", "not_run"})
     provenance = {"format_version": FORMAT_VERSION, **study, **environment(), "experiments": experiments}
     write_json(layout.staged / "provenance.json", provenance)
 

@@ -8,24 +8,30 @@ from typing import Any
 import pandas as pd
 
 from granubench.core.hashing import slug
-from granubench.drawing.style import data_uri
+from granubench.core.strict import validated
+from granubench.drawing.style import Image, data_uri
 from granubench.markup.page import render
 from granubench.markup.table import Table, as_latex, as_markdown
 from granubench.markup.text import csv_text, markdown
+from granubench.report.contents import MOST_EXPERIMENTS, topics_of
 from granubench.report.figures.images import images_of
 from granubench.report.figures.kept import KeptFigures
-from granubench.report.tables.claims import claim_tables
+from granubench.report.named.listing import FOLDER, named_outputs
+from granubench.report.tables.claims import claim_tables, verdict_texts
 from granubench.report.tables.listing import tables_of
 from granubench.report.tables.settings import settings_table
 from granubench.report.text.paragraph import methods_paragraph, works_cited
+from granubench.report.text.summary import summary_of
+from granubench.report.view import View
 from granubench.results import Results
 from granubench.stats.analysis import Analysis
-from granubench.stats.audit import audit
+from granubench.stats.audit import NOT_RUN, UNDECIDED, audit
 from granubench.stats.comparisons import as_frame
 from granubench.stats.experiment import Experiment, experiments_of
 from granubench.stats.standings import why_unplaced
 from granubench.stats.verdicts import Verdicts, verdicts
 from granubench.store.outputs import write_outputs
+from granubench.study.outputs import Presentation
 
 
 @dataclass(frozen=True)
@@ -38,10 +44,11 @@ class Section:
     paragraph: str
     settings: Table | None
     datasets_first: bool
+    has_panels: bool
 
 
 def build_report(folder: Path, threads: int = 1) -> None:
-    """Write comparisons.csv, claims.csv, tables/, figures/ and report.html from the stored results alone."""
+    """Write comparisons.csv, claims.csv, tables/, figures/, outputs/ and report.html from stored results."""
     results = Results(folder)
     write_outputs(results.folder, files_of(results, threads))
 
@@ -64,6 +71,9 @@ def report_files(
 ) -> dict[str, bytes]:
     """Each file's bytes by its path, with report.html last. `notes` say how the scores were read."""
     versions = provenance.get("versions", {})
+    # A results folder may come from someone else, and these names become paths.
+    given = {key: provenance[key] for key in Presentation.model_fields if provenance.get(key)}
+    declared = validated(Presentation, given, "provenance.json")
     sections = [
         Section(
             a.experiment,
@@ -72,6 +82,7 @@ def report_files(
             methods_paragraph(a, versions),
             settings_table(a.experiment),
             bool(a.out_of_reach),
+            View(a).has_panels,
         )
         for a in analyses
     ]
@@ -91,14 +102,28 @@ def report_files(
             if not table.folded
         )
     settings = [section.settings for section in sections if section.settings]
-    for table in (*audit_tables, *settings, *(table for section in sections for table in section.tables)):
-        formats = {"csv": csv_text(table.data), "md": as_markdown(table), "tex": as_latex(table)}
-        texts |= {f"tables/{table.name}.{extension}": text for extension, text in formats.items()}
+    tables = [*audit_tables, *settings, *(table for section in sections for table in section.tables)]
+    experiments = {analysis.experiment.name: analysis.experiment for analysis in analyses}
+    outputs = named_outputs(declared, experiments, tables, images, provenance.get("not_run") or [])
+    texts |= _table_files("tables", tables) | _table_files(
+        FOLDER, [one.table for one in outputs if one.table]
+    )
+    is_long = len(analyses) > MOST_EXPERIMENTS or sum(View(one).many_datasets for one in analyses) > 1
+    by_name = {section.experiment.name: section for section in sections}
+    topics = topics_of(list(by_name), declared.topics) if is_long or declared.topics else {}
+    has_summary = topics or outputs or declared.description
     texts["report.html"] = render(
         "granubench.report",
         "report.html",
         provenance=provenance,
         notes=notes,
+        description=declared.description,
+        summary=list(summary_of(list(experiments.values()), claims, failures, outputs))
+        if has_summary
+        else [],
+        decided=_decided(claims),
+        outputs=outputs,
+        topics={topic: [by_name[name] for name in names] for topic, names in topics.items()},
         sections=sections,
         images=images,
         audit_tables=audit_tables,
@@ -108,12 +133,25 @@ def report_files(
         slug=slug,
         data_uri=data_uri,
     )
-    figures = {
-        f"figures/{image.name}.{extension}": content
-        for image in images
-        for extension, content in image.files.items()
-    }
+    named_images = [one.image for one in outputs if one.image]
+    figures = _image_files("figures", images) | _image_files(FOLDER, named_images)
     return figures | {name: text.encode() for name, text in texts.items()}
+
+
+def _table_files(folder: str, tables: list[Table]) -> dict[str, str]:
+    writers = {"csv": lambda table: csv_text(table.data), "md": as_markdown, "tex": as_latex}
+    return {f"{folder}/{one.name}.{kind}": write(one) for one in tables for kind, write in writers.items()}
+
+
+def _image_files(folder: str, images: list[Image]) -> dict[str, bytes]:
+    return {f"{folder}/{one.name}.{kind}": content for one in images for kind, content in one.files.items()}
+
+
+def _decided(audit: pd.DataFrame) -> list[tuple[str, str]]:
+    """Each claim on which the tests say something, with its verdict."""
+    verdicts = verdict_texts(audit)
+    claims = audit[(audit["kind"] == "claim") & ~audit["verdict"].isin([UNDECIDED, NOT_RUN])]
+    return [(claim.claim, verdicts[claim.number]) for claim in claims.itertuples()]
 
 
 def _with_places(found: Verdicts, analysis: Analysis) -> Verdicts:

@@ -17,6 +17,8 @@ class View:
         self.analysis, self.experiment = analysis, analysis.experiment
         self.abridged = len(self.experiment.methods) > MOST_METHODS
         self.many_datasets = len(self.experiment.datasets) > MOST_DATASETS
+        # A paper on optimisers prints a panel for each function, however many there are.
+        self.has_panels = not self.many_datasets or self.experiment.noun == "function"
 
     @cached_property
     def methods(self) -> list[str]:

@@ -1,8 +1,9 @@
 """How a study file declares a paper's published figures and claims."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, FiniteFloat, field_validator, model_validator
+from pydantic import BeforeValidator, Field, FiniteFloat, model_validator
 
 from granubench.core.errors import unknown
 from granubench.core.strict import Section
@@ -15,6 +16,13 @@ Names = Annotated[list[str], BeforeValidator(lambda given: given if isinstance(g
 TRAINING_METRICS = {
     f"train_{task.training_metric}": task.training_metric for task in TASKS.values() if task.training_metric
 }
+
+
+def _with_experiments(given: Any) -> Any:
+    """A name alone stands for an experiment."""
+    if not isinstance(given, dict):
+        return given
+    return {key: {"experiment": one} if isinstance(one, str | int) else one for key, one in given.items()}
 
 
 class Arm(Section):
@@ -37,18 +45,11 @@ class Published(Section):
     """The figures by dataset and then by method, as in `{iris: {rbfn+ga: 0.963}}`."""
     percent: bool = False
     """Whether the figures are percentages. Otherwise a rate runs from 0 to 1."""
-    arms: dict[str, Arm] = {}
+    arms: Annotated[dict[str, Arm], BeforeValidator(_with_experiments)] = {}
     """Our figures, by a label: an experiment's name, or `{experiment: ..., method: ...}`.
     With no arms the figures are marked as quoted."""
     note: str = ""
     """How the authors were interpreted."""
-
-    @field_validator("arms", mode="before")
-    @classmethod
-    def _a_name_is_an_experiment(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        return {key: {"experiment": arm} if isinstance(arm, str | int) else arm for key, arm in given.items()}
 
     @model_validator(mode="after")
     def _figures_fit_the_metric(self) -> Self:
@@ -63,6 +64,12 @@ class Published(Section):
             raise ValueError(f"{self.metric} cannot be {largest:g}{advice}")
         return self
 
+    def values(self) -> Iterator[tuple[str, str, float]]:
+        """Each figure's dataset, method and value, with rates from 0 to 1."""
+        for dataset, row in self.figures.items():
+            for method, value in row.items():
+                yield dataset, method, float(f"{value / 100:.12g}") if self.percent else value
+
     def references(self) -> list[Reference]:
         """Each (experiment, dataset, method) that must be in the study."""
         return [
@@ -71,6 +78,21 @@ class Published(Section):
             for method in row
             for arm in self.arms.values()
         ]
+
+
+class Reading(Section):
+    """One way of reading a claim. What it leaves out is the claim's."""
+
+    experiment: str = ""
+    """In place of the claim's experiment."""
+    method: str = ""
+    """In place of the claim's method."""
+    beats: Names = []
+    """In place of the claim's `beats`."""
+    loses_to: Names = []
+    """In place of the claim's `loses_to`."""
+    datasets: Names = []
+    """In place of the claim's `datasets`."""
 
 
 class Claim(Section):
@@ -83,10 +105,10 @@ class Claim(Section):
     """The claim in words."""
     source: str = ""
     """The paper, and the place in it."""
-    experiment: str
-    """The experiment whose tests judge the claim."""
-    method: str
-    """The method that the claim is about."""
+    experiment: str = ""
+    """The experiment whose tests judge the claim. It is required, unless each reading gives one."""
+    method: str = ""
+    """The method that the claim is about. It is required, unless each reading gives one."""
     beats: Names = []
     """It is better than this method, or than each of these."""
     loses_to: Names = []
@@ -97,21 +119,45 @@ class Claim(Section):
     """It is better than each of these figures, by label. A rate runs from 0 to 1."""
     datasets: Names = []
     """The claim holds on each of these. By default it is judged across the experiment's datasets."""
+    readings: Annotated[dict[str, Reading], BeforeValidator(_with_experiments)] = {}
+    """Where the paper can be read in several ways: each by a label, as an experiment's name or as the keys
+    in which it differs. Each gets a verdict."""
     note: str = ""
     """How the authors were interpreted."""
 
     @model_validator(mode="after")
-    def _says_one_thing(self) -> Self:
+    def _each_reading_is_a_claim(self) -> Self:
+        if not self.readings:
+            self._says_one_thing()
+        for label, claim in self.by_reading().items():
+            try:
+                claim._says_one_thing()
+            except ValueError as error:
+                raise ValueError(f"in the reading {label!r}, {error}") from None
+        return self
+
+    def by_reading(self) -> dict[str, Self]:
+        """Each reading as a claim of its own."""
+        return {
+            label: self.model_copy(update=reading.model_dump(exclude_defaults=True) | {"readings": {}})
+            for label, reading in self.readings.items()
+        }
+
+    def _says_one_thing(self) -> None:
+        for key in ("experiment", "method"):
+            if not getattr(self, key):
+                raise ValueError(f"the key {key} is required")
         if sum(map(bool, (self.beats, self.loses_to, self.worst, self.beats_quoted))) != 1:
             raise ValueError("a claim needs exactly one of: beats, loses_to, worst, beats_quoted")
         if self.method in (*self.beats, *self.loses_to):
             raise ValueError(f"the claim compares {self.method!r} with itself")
         if self.beats_quoted and len(self.datasets) != 1:
             raise ValueError("quoted figures belong to one dataset: name it under `datasets`")
-        return self
 
     def references(self) -> list[Reference]:
         """Each (experiment, dataset, method) that must be in the study."""
+        if self.readings:
+            return [reference for claim in self.by_reading().values() for reference in claim.references()]
         datasets: list[str | None] = [*self.datasets] or [None]
         methods = [self.method, *self.beats, *self.loses_to]
         return [(self.experiment, dataset, method) for dataset in datasets for method in methods]

@@ -11,6 +11,7 @@ from granubench.models.method import Method
 from granubench.protocols.contract import AnyProtocol
 from granubench.store.layout import Layout
 from granubench.study.claims import Claim, Published
+from granubench.study.outputs import Output
 
 
 class Source(Record):
@@ -80,6 +81,9 @@ class Design(Record):
     time_limit: float
     published: list[Published] = []
     claims: list[Claim] = []
+    description: str = ""
+    outputs: dict[str, Output] = {}
+    topics: dict[str, list[str]] = {}
     study_text: str
     folder: str
     datasets: dict[str, Source] = {}

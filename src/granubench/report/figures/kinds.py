@@ -20,3 +20,12 @@ KINDS = (
     scores.cost,
     scores.overfitting,
 )
+# All that is drawn where the datasets are too many for a panel each.
+OVERVIEWS = (
+    places.places,
+    scores.shortfalls,
+    ranks.critical_difference,
+    ranks.matrix,
+    convergence.targets,
+    scores.cost_overall,
+)

@@ -13,7 +13,7 @@ from granubench.report.tables.cells import interval_text
 from granubench.report.view import View
 from granubench.stats.comparisons import goodness
 from granubench.stats.measure import Measure
-from granubench.stats.summaries import spread_of
+from granubench.stats.summaries import over_datasets, spread_of
 
 
 def shortfalls(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
@@ -58,8 +58,8 @@ def intervals(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
     experiment, measure = view.experiment, view.experiment.measure
     shades = [colours[method] for method in view.methods]
     interval = interval_text(view.analysis)
-    if experiment.has_runs or (view.many_datasets and view.analysis.ranking and not interval):
-        return  # Bare dots would add nothing to the box plots or the shortfalls.
+    if experiment.has_runs:
+        return  # Bare dots would add nothing to the box plots.
     summary = view.analysis.summary.set_index(["dataset", "method"])
     caption = f"Mean {measure.label}" + (f", with its {interval}." if interval else ".")
     if interval and view.analysis.tested:
@@ -136,6 +136,32 @@ def cost(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
                 axes.set_yscale("log")
             axes.margins(0.1)
         label_edges(page, "CPU seconds", measure.heading)
+        yield Drawn(page.what, page.figure, caption)
+
+
+def cost_overall(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
+    """One panel for all datasets."""
+    experiment, ranking = view.experiment, view.analysis.ranking
+    seconds = over_datasets(experiment, view.analysis.means).get("mean_cpu_seconds")
+    if ranking is None or seconds is None or experiment.measure.name == "cpu_seconds":
+        return
+    timed = [method for method in view.methods if seconds[method] > 0]
+    markers = looks(view.methods, colours)
+    for look in markers.values():
+        look.update(linestyle="", markeredgewidth=0, markersize=6)
+    caption = "Mean rank against the mean CPU time of one fit, tuning included. The top left is best."
+    if len(timed) < len(view.methods):
+        caption += " A method that lacks a time on some dataset is left out."
+    titles = [f"all {len(experiment.datasets)} datasets"] * bool(timed)
+    for page in pages("cost", titles, height=2.3, legend={view.label(m): markers[m] for m in timed}):
+        (axes,) = page.panels.values()
+        for method in timed:
+            axes.plot(seconds[method], ranking.mean_ranks[method], **markers[method])
+            mark_point(axes, seconds[method], ranking.mean_ranks[method], view.mark(method))
+        axes.set_xscale("log")
+        axes.margins(0.1)
+        axes.invert_yaxis()
+        label_edges(page, "CPU seconds", "mean rank")
         yield Drawn(page.what, page.figure, caption)
 
 

@@ -10,6 +10,7 @@ from granubench.protocols.contract import PROTOCOLS
 from granubench.report.tables.cells import with_interval
 from granubench.stats.audit import NOT_RUN, UNDECIDED
 from granubench.stats.measure import Measure
+from granubench.stats.readings import DEPENDS, by_reading
 from granubench.stats.samples import SAMPLES
 from granubench.stats.wording import p_number
 
@@ -17,19 +18,30 @@ from granubench.stats.wording import p_number
 def claim_tables(audit: pd.DataFrame) -> Iterator[Table]:
     claims = audit[audit["kind"] == "claim"]
     if len(claims):
-        yield _verdicts(claims)
+        yield _verdicts(claims, verdict_texts(audit))
     if len(comparisons := audit[audit["kind"] == "comparison"]):
         yield _evidence(comparisons)
     for number, figures in audit[audit["kind"].isin(["figure", "quoted"])].groupby("number"):
         yield _figures(number, figures)
 
 
-def _verdicts(claims: pd.DataFrame) -> Table:
+def verdict_texts(audit: pd.DataFrame) -> dict[int, str]:
+    """Each claim's verdict by its number, or each reading's where they differ."""
+    texts = {}
+    for claim in audit[audit["kind"] == "claim"].itertuples():
+        own = audit[(audit["kind"] == "reading") & (audit["number"] == claim.number)]
+        each = by_reading(dict(zip(own["reading"], own["verdict"], strict=True)))
+        agreed = claim.verdict + " under every reading" * (len(own) > 1)
+        texts[claim.number] = "; ".join(each) if claim.verdict == DEPENDS else agreed
+    return texts
+
+
+def _verdicts(claims: pd.DataFrame, verdicts: dict[int, str]) -> Table:
     rows = [
         [
             str(row.number),
             row.claim + (f" ({row.source})" if row.source else ""),
-            Cell(row.verdict, bold=row.verdict not in (UNDECIDED, NOT_RUN)),
+            Cell(verdicts[row.number], bold=row.verdict not in (UNDECIDED, NOT_RUN)),
             row.evidence + (f" Our reading: {row.note}" if row.note else ""),
         ]
         for row in claims.itertuples()
@@ -41,13 +53,15 @@ def _verdicts(claims: pd.DataFrame) -> Table:
         "Otherwise it is not decidable on this evidence."
     )
     data = claims[["number", "claim", "source", "experiment", "verdict", "evidence", "note"]]
+    data = data.assign(verdict_by_reading=data["number"].map(verdicts).where(data["verdict"] == DEPENDS))
     return Table("claim_verdicts", "Claims", caption, ["no.", "claim", "verdict", "evidence"], rows, data)
 
 
 def _evidence(comparisons: pd.DataFrame) -> Table:
     rows = [
         [
-            *(str(row.number), row.dataset or "(across)", row.method, row.against),
+            str(row.number) + (f", {row.reading}" if isinstance(row.reading, str) else ""),
+            *(row.dataset or "(across)", row.method, row.against),
             *(p_number(row.p_adjusted), row.verdict, row.evidence),
         ]
         for row in comparisons.itertuples()
