@@ -13,7 +13,7 @@ from granubench.datasets.load import load_catalogued
 from granubench.models.method import Method
 from granubench.training.predictor import Predictor, train
 
-# The first three had no part in the model's design.
+# The last five of these helped to choose the model's design.
 DATASETS = ("auto_mpg", "concrete", "yacht", "airfoil", "energy", "machine_cpu", "diabetes", "wine_quality")
 CLASS_DATASETS = ("breast_w", "seeds", "ionosphere", "ecoli")
 FOLDS = 10
