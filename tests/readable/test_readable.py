@@ -8,6 +8,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from granubench.core.errors import UserError
 from granubench.models.readable import size
+from granubench.models.readable.conclusions import Examples
 from granubench.models.readable.estimators import ReadableClassifier, ReadableRegressor
 
 
@@ -86,6 +87,13 @@ def test_values_of_a_category_that_act_alike_share_a_rule():
     y = 10 * x + np.isin(levels, (1, 4, 6)) * (4 + 3 * x) + rng.normal(0, 0.3, 300)
     model = ReadableRegressor(max_rules=3, random_state=0).fit(np.column_stack([np.eye(10)[levels], x]), y)
     assert [one["inputs"] for rule in model.rules_ for one in rule["conditions"]] == [[1, 4, 6]] * 2
+
+
+def test_a_constant_is_that_of_the_rules_own_rows_and_not_of_those_that_fade_in():
+    x = np.linspace(0, 10, 201)[:, None]
+    examples = Examples(x, 3 * x, np.arange(201), 1, np.array([False]))
+    (rule,) = examples.rules([[{"inputs": [0], "is_flag": False, "cut": 9.0, "fade": 5.0, "above": True}]])
+    assert (rule["typical"][0], rule["constants"][0]) == pytest.approx((9.5, 28.5))
 
 
 def test_a_line_or_noise_gets_one_rule():

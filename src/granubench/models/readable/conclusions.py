@@ -140,9 +140,10 @@ class Examples:
         slack = max(error / 8, 1e-4 * self.unit)
         slopes = np.vectorize(rounded, otypes=[float])(effects / spreads[:, None], slack / spreads[:, None])
         are_flags = self.are_flags[inputs]
-        typical = np.array(
-            [rounded(*pair) for pair in zip(means, np.where(are_flags, 1, spreads / 3), strict=True)]
-        )
+        # Rows that a fading condition lets in would pull the typical row away from those that it names.
+        own = values[strength(conditions, self.X[rows], sharp=True) > 0].mean(axis=0)
+        steps = np.where(are_flags, 1, spreads / 3)
+        typical = np.array([rounded(*pair) for pair in zip(own, steps, strict=True)])
         constants = np.array([rounded(value, slack) for value in outcome + (typical - means) @ slopes])
         return Rule(
             conditions=conditions,

@@ -23,7 +23,7 @@ Premise = list[Condition]
 
 
 class Division(NamedTuple):
-    """`condition` holds on the `rows` where `holds`. Its `fade` is its input's spread among them all."""
+    """`condition` holds on the `rows` where `holds`. Its `fade` is the widest that is allowed."""
 
     gain: float
     cost: float
@@ -51,7 +51,7 @@ def grow(examples: Examples, max_rules: int, max_conditions: int) -> list[list[P
 
 
 def faded(premises: Sequence[Premise], overlap: float) -> list[Premise]:
-    """With fades of `overlap` times their input's spread, but none reaching another on the same input."""
+    """With fades of `overlap` times the widest, but none reaching another on the same input."""
     cuts = {(one["inputs"][0], one["cut"]) for premise in premises for one in premise}
 
     def narrowed(one: Condition) -> Condition:
@@ -94,7 +94,12 @@ class _Search:
         (j,) = found.condition["inputs"]
         found = self._best_of([found.condition, *self._cuts(X[:, j], j, FINE_CUTS)], X, rows) or found
         exact = self._best_of(_cuts_near(found.condition, X[:, j]), X, rows)
-        return exact if exact and exact.cost < (1 - WORTH_DIGITS) * found.cost else found
+        if exact and exact.cost < (1 - WORTH_DIGITS) * found.cost:
+            found = exact
+        # At least half of each side's rows lie outside the band, so that the condition means what it says.
+        reach = np.abs(X[:, j] - found.condition["cut"])
+        fade = min(float(np.median(reach[side])) for side in (found.holds, ~found.holds))
+        return found._replace(condition=found.condition | {"fade": fade})
 
     def _best_of(self, tried: list[Condition], X: np.ndarray, rows: np.ndarray) -> Division | None:
         if not tried:
@@ -137,10 +142,7 @@ class _Search:
             rounded((low + high) / 2, max((high - low) / 2, spread / 20))
             for low, high in zip(ordered[steps - 1].tolist(), ordered[steps].tolist(), strict=True)
         }
-        return [
-            Condition(inputs=[j], is_flag=False, cut=cut, fade=float(spread), above=True)
-            for cut in sorted(cuts)
-        ]
+        return [Condition(inputs=[j], is_flag=False, cut=cut, fade=0.0, above=True) for cut in sorted(cuts)]
 
     def _subsets(
         self, X: np.ndarray, rows: np.ndarray, levels: np.ndarray, left: np.ndarray

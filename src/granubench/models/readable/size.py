@@ -11,7 +11,7 @@ from granubench.models.readable.spec import Params
 from granubench.models.readable.system import outputs
 from granubench.models.validation import can_hold_out
 
-OVERLAPS = (0.0, 0.3, 0.8)
+OVERLAPS = (0.0, 0.5, 1.0)
 FOLDS = 5
 # So many rows judge well enough, and so many settle a few conditions.
 ENOUGH_HELD, ENOUGH_ROWS = 1000, 5000
