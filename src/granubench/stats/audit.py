@@ -11,6 +11,7 @@ from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.comparisons import DatasetTests, Row, decide
 from granubench.stats.experiment import Experiment
 from granubench.stats.measure import Measure
+from granubench.stats.readings import over_readings
 from granubench.stats.summaries import summarise
 from granubench.stats.wording import p_text, rope_text
 from granubench.study.claims import Claim, Published
@@ -18,7 +19,7 @@ from granubench.study.claims import Claim, Published
 CLAIM_COLUMNS = [
     *("kind", "number", "claim", "source", "dataset", "method", "metric", "published", "arm", "experiment"),
     *("our_method", "protocol", "optimistic", "ours", "half_width", "over", "median_seed", "failed"),
-    *("against", "difference", "p_adjusted", "p_rope", "verdict", "evidence", "note"),
+    *("against", "difference", "p_adjusted", "p_rope", "verdict", "evidence", "note", "reading"),
 ]
 SUPPORTED, CONTRADICTED, NEGLIGIBLE, MIXED = "supported", "contradicted", "negligible", "mixed"
 UNDECIDED, NOT_RUN = "not decidable", "not run"
@@ -40,21 +41,21 @@ def audit(provenance: dict[str, Any], analyses: dict[str, Analysis]) -> pd.DataF
             rows.append(row | {"number": number})
     for number, entry in enumerate(provenance.get("claims") or [], start=1):
         claim = Claim.model_validate(entry)
-        rows += [row | {"number": number} for row in _judge(claim, analyses.get(claim.experiment))]
+        each = {label: _judge(one, analyses.get(one.experiment)) for label, one in claim.by_reading().items()}
+        judged = over_readings(each) if each else _judge(claim, analyses.get(claim.experiment))
+        rows += [row | {"number": number} for row in judged]
     return pd.DataFrame(rows, columns=CLAIM_COLUMNS)
 
 
 def _figures(published: Published) -> Iterator[Row]:
-    for dataset, figures in published.figures.items():
-        for method, value in figures.items():
-            row = {"dataset": dataset, "method": method, "metric": published.metric}
-            row |= {"source": published.source, "note": published.note}
-            figure = {**row, "published": float(f"{value / 100:.12g}") if published.percent else value}
-            if not published.arms:
-                yield figure | {"kind": "quoted"}
-            for label, arm in published.arms.items():
-                ours = {"arm": label, "experiment": arm.experiment, "our_method": arm.method or method}
-                yield figure | ours | {"kind": "figure", "verdict": NOT_RUN}
+    for dataset, method, value in published.values():
+        figure: Row = {"dataset": dataset, "method": method, "metric": published.metric, "published": value}
+        figure |= {"source": published.source, "note": published.note}
+        if not published.arms:
+            yield figure | {"kind": "quoted"}
+        for label, arm in published.arms.items():
+            ours = {"arm": label, "experiment": arm.experiment, "our_method": arm.method or method}
+            yield figure | ours | {"kind": "figure", "verdict": NOT_RUN}
 
 
 def _context(experiment: Experiment) -> Row:

@@ -13,6 +13,7 @@ from granubench.store.layout import Layout
 from granubench.study import sources
 from granubench.study.line_up import line_up
 from granubench.study.method_entries import expand
+from granubench.study.presentation import check_presentation
 from granubench.study.probabilities_needed import require_probabilities
 from granubench.study.problems import add_functions, checks_of
 from granubench.study.records import Design, ExperimentDesign, Source
@@ -35,6 +36,7 @@ def read_design(path: Path) -> Design:
             for name, experiment in study.experiments.items()
         }
         _check_references(study, experiments)
+        check_presentation(study, experiments)
         for name, experiment in study.experiments.items():
             for label, check in checks_of(name, experiments[name], experiment.problems, datasets):
                 if experiments.setdefault(label, check) is not check:
@@ -43,7 +45,7 @@ def read_design(path: Path) -> Design:
             raise UserError(f"the study has {fits:,} fits, and the limit is {MAX_FITS:,}")
     except UserError as error:
         raise UserError(f"{path.name}: {error}") from None
-    given = {key: getattr(study, key) for key in ("name", "seed", "time_limit", "published", "claims")}
+    given = {key: value for key, value in study if key not in ("datasets", "experiments")}
     return Design(
         **given, study_text=text, folder=str(path.parent), datasets=datasets, experiments=experiments
     )

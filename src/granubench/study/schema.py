@@ -15,7 +15,8 @@ from granubench.models.contract import FAMILIES
 from granubench.models.learner import Learner
 from granubench.models.method import SETTING
 from granubench.protocols.contract import AnyProtocol, protocol_of
-from granubench.study.claims import Claim, Published
+from granubench.study.claims import Claim, Names, Published
+from granubench.study.outputs import Outputs
 
 
 def _listed(given: Any) -> Any:
@@ -223,6 +224,12 @@ class Study(Section):
     """A paper's figures, to show beside yours."""
     claims: list[Claim] = []
     """A paper's claims, to judge by the tests."""
+    description: str = ""
+    """Opens the report's summary."""
+    outputs: Outputs = {}
+    """[Tables and figures under names of your own](outputs.md#named-outputs), written to `outputs/`."""
+    topics: dict[Name, Names] = {}
+    """The report's [contents](outputs.md#long-reports): experiments by topic. `*` stands for any text."""
 
     @field_validator("name")
     @classmethod

@@ -15,7 +15,7 @@ from granubench.drawing.style import Image, figure_style, image_files, method_co
 from granubench.drawing.views import Runs
 from granubench.models.contract import FAMILIES
 from granubench.report.figures.kept import KeptFigures
-from granubench.report.figures.kinds import KINDS
+from granubench.report.figures.kinds import KINDS, OVERVIEWS
 from granubench.report.forks import run_all
 from granubench.report.view import FAILED, View
 from granubench.stats.analysis import Analysis
@@ -48,6 +48,8 @@ def _draw_all(analyses: list[Analysis], colours: dict[str, str], threads: int) -
 
 
 def _kinds_of(view: View) -> list[Kind]:
+    if not view.has_panels:
+        return list(OVERVIEWS)
     task = view.experiment.task
     return [*KINDS, *map(own_code.resolve, task.figures if task else ()), _of_families]
 
