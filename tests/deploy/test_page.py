@@ -15,6 +15,7 @@ from granubench import load
 from granubench.cli import app
 from granubench.deploy import importance
 from granubench.deploy.disclosure import rows_in_file
+from granubench.deploy.model_file import save
 from granubench.deploy.page import model_page, passages_of
 from granubench.deploy.refit import refit
 from granubench.study.design import read_design
@@ -140,7 +141,7 @@ def test_one_nodes_constant_is_a_typical_rows_value_and_a_rule_shows_its_rows(fi
         assert (prices.quantile(0.1) < constants).all() and (constants < prices.quantile(0.9)).all()
 
 
-def test_the_rules_on_the_page_give_the_predictions_with_categories_and_blanks(fit):
+def test_the_rules_on_the_page_give_the_predictions_with_categories_and_blanks(fit, tmp_path):
     table = gems().drop(columns=list("xyz")).rename(columns={"carat": "<b>carat</b>"})
     table["price"] += 9000 * table.colour.isin(list("DGK"))
     table.loc[::9, "shelf"], table.loc[::13, "colour"], table.loc[::17, "<b>carat</b>"] = np.nan, None, np.nan
@@ -156,6 +157,8 @@ def test_the_rules_on_the_page_give_the_predictions_with_categories_and_blanks(f
     for low, high, constant in re.findall(r"from (\d+) to (\d+) in half.*?THEN price = (\d+)", text, re.S):
         assert float(low) / 1.5 < float(constant) < float(high) * 1.5
     assert "<b>carat" not in model_page(model, "m")
+    save(model, tmp_path / "m.model")
+    assert np.array_equal(load("m.model").predict(table), model.predict(table))
 
 
 def test_a_linear_page_leads_with_its_error_and_lists_its_coefficients(fit):

@@ -12,10 +12,10 @@ def rows_in_file(model: Model) -> str:
     """A warning about a model that was just fitted, or nothing if its file holds only summaries."""
     assert model.dataset is not None
     held = [passage.private for passage in passages_of(model) if passage.private]
-    family = FAMILIES.built_in(model.about["model"])
+    family = FAMILIES.get(model.about["model"])
     if family and family.keeps_rows:
         held.append(f"training rows, {family.keeps_rows}")
-    elif not family and needs_pickle(model.predictor.estimator):
+    elif model.about["model"] not in FAMILIES and needs_pickle(model.predictor.estimator):
         held.append("all that your estimator keeps, which may be training rows")
     if model.recipe.get("last_rows"):
         held.append("the series' last rows")

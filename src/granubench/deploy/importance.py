@@ -101,7 +101,7 @@ def _sample(dataset: Dataset, rows: np.ndarray, most: int, rng: np.random.Genera
     if len(rows) <= most:
         return rows
     rows = rng.permutation(rows)
-    labels = np.unique(dataset.y[rows]) if dataset.classes else []
+    labels = range(len(dataset.classes))
     of_each = [rows[dataset.y[rows] == label][: most // len(labels) // 2] for label in labels]
     return np.unique(np.concatenate([rows[:most], *of_each]))
 

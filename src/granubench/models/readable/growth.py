@@ -121,7 +121,7 @@ class _Search:
         inputs = np.flatnonzero(~self.examples.are_flags & (np.ptp(X, axis=0) > 0))
         if len(inputs) > MOST_INPUTS:
             values, targets = X[:, inputs], self.examples.standard_targets[rows]
-            quarters = sum(values > edge for edge in np.quantile(values, (0.25, 0.5, 0.75), axis=0))
+            quarters = (values > np.quantile(values, (0.25, 0.5, 0.75), axis=0)[:, None]).sum(axis=0)
             gains = sum(
                 (((quarters == k).T @ targets) ** 2).sum(axis=1) / np.maximum((quarters == k).sum(axis=0), 1)
                 for k in range(4)
