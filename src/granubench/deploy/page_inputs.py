@@ -7,7 +7,7 @@ import numpy as np
 
 from granubench.core.anonymity import FEWEST_RECORDS, are_enough, records_of
 from granubench.core.dataset import Dataset
-from granubench.core.rounding import rounded, written
+from granubench.core.rounding import rounded, significant, written
 from granubench.drawing.views import Names, TrainingRows
 from granubench.training.encoding import BLANK
 from granubench.training.predictor import Predictor
@@ -71,7 +71,7 @@ def listed_inputs(predictor: Predictor, dataset: Dataset) -> list[Input]:
             values = _some([names[name][code] for code in codes if not rare[name][code]], len(codes))
             if_blank = "is a value of its own" if fill == BLANK else f"counts as {names[name][int(fill)]}"
         elif is_filled[column]:
-            values, if_blank = _range(known), f"counts as {written(float(f'{fill:.8g}'))}"
+            values, if_blank = _range(known), f"counts as {_median(fill)}"
         else:
             values, if_blank = f"known for fewer than {FEWEST_RECORDS} records", "counts as the median"
         if blanks := len(X) - len(known):
@@ -93,6 +93,11 @@ def _some(labels: list[str], count: int) -> str:
     others = count - len(labels := labels[:MOST_LEVELS])
     rest = f"{others:,} {'other' if labels else 'rare'} value{'s' * (others > 1)}"
     return ", ".join(labels + [rest] * bool(others))
+
+
+def _median(value: float) -> str:
+    """Exact if it is a number as people write them, so that the rules can be worked with it."""
+    return written(value) if len(written(value)) <= 10 else written(significant(value, 5))
 
 
 def _range(values: np.ndarray) -> str:
