@@ -213,6 +213,7 @@ def test_the_page_states_the_chance_at_which_the_models_answer_turns(fit, weight
         float(re.search(r"Above (\S+)% the", text)[1]) / 100,
     )
     assert ((chances > cut) == (model.predict(table) == "top")).all()
+    assert bool(re.search(r"It finds \d+ of the \d+ rows of “top”", text)) == bool(weights)
     assert cut != 0.5 and (cut < 0.35) == bool(weights)
 
 

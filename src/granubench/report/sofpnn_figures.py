@@ -36,7 +36,9 @@ def figures(runs: Runs) -> Iterator[Drawn]:
     if not details or not runs.about.get("series"):
         return
     dataset, first = runs.dataset, next(iter(details.values()))[0]
-    features = [wrapped(name) for name in runs.about["features"]]
+    fit = next(fit for fits in runs.fits.values() for fit in fits if _details(fit))
+    # A series that follows a level has inputs of its own.
+    features = [wrapped(name) for name in fit.info.get("inputs", runs.about["features"])]
     if len(features) != len(first["apexes_hcm"]):  # Categories or blanks have become several inputs.
         features = [f"input {number + 1}" for number in range(len(first["apexes_hcm"]))]
     draw_apexes(figure := new_figure(TWO_COLUMNS, 2.6), first, features)
