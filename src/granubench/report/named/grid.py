@@ -114,7 +114,7 @@ def _notes(grid: Grid, data: pd.DataFrame, experiments: dict[str, Experiment]) -
     if headings := [Measure.named(metric).heading for metric in data["metric"].dropna().unique()]:
         yield f"The figures are {listed(headings)}."
     if grid.published:
-        yield f"The published ones are from {'; '.join(grid.published)}."
+        yield f"The published ones{', in bold,' * bool(grid.arms)} are from {'; '.join(grid.published)}."
     ours = data.dropna(subset="experiment")
     for protocol, own in ours.groupby("protocol", sort=False):
         labels = [f"“{label}”" for label in own["arm"].unique()]
