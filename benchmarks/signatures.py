@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -131,7 +132,8 @@ def verifying_rows(archive: Path) -> list[dict[str, Any]]:
     for name in ("dtw", "linear", "rbfn+auto"):
         method, seconds, gaps = _method(name), [], []
         in_study = verifying.fit(method, dataset, split, PROTOCOL).arrays["test_score"][:, 1]
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* is less like the other references")
             model, enrolled, file = (Path(scratch) / part for part in ("model", "template", "signature"))
             save(fit_split(method, dataset, split, {}), model)
             verifier: Any = load(model)

@@ -3,6 +3,7 @@ import pytest
 from report.made_up import Study
 from scipy import stats
 
+from granubench.report.text.paragraph import methods_paragraph
 from granubench.stats.verdicts import verdicts
 
 FLATTERED = "flattered: the features were designed on these writers"
@@ -62,3 +63,4 @@ def test_only_the_design_data_are_called_flattered(tmp_path):
     for sentences in (found.headline, found.by_dataset):
         assert [FLATTERED in sentence for sentence in sentences] == [False, True]
     assert analysis.experiment.caveat == f"on seen, {FLATTERED}"
+    assert f"The error rates on seen are {FLATTERED}." in methods_paragraph(analysis, {})

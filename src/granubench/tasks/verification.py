@@ -103,6 +103,7 @@ DECLARED = (
         ),
         line_up_control="dtw",
         deployment="granubench.deploy.signatures",
+        method_text=("granubench.report.text.signatures.sentences",),
         headline=("granubench.stats.verification.headline",),
         figures=("granubench.report.figures.signatures.figures",),
         tables=("granubench.report.tables.verification.errors_by_writers",),

@@ -120,6 +120,7 @@ class Verifier:
         decision = self.verify(template, questioned.points)
         title = "Accepted" if decision else "Rejected"
         title += f": score {decision.score:.3f}, threshold {decision.threshold:.3f}"
+        title += f"\n{decision.note}" * bool(decision.note)
         return alignment_figure(questioned.description, template.enrolment.references, title)
 
     def opened(self, template: Template | str | Path) -> Template:
