@@ -147,7 +147,7 @@ class Experiment(Section):
     seeds: int = Field(3, ge=1, le=10_000)
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
-    """The metric of the tests and of tuning. By default `accuracy`, `mse`, `eer_skilled` or `error`.
+    """The metric of the tests and of tuning. By default `accuracy`, `mse`, `eer_skilled_global` or `error`.
     Changing it retrains the tuned methods only. It may be [any metric](metrics.md), or your own function.
     Under `loss` or a size, tuning uses the default."""
     control: Name | None = None
