@@ -57,7 +57,7 @@ def continued(
     stretch = joined(plan, own, given)
     origin = stretch.origin(plan)
     known_rows, stretch = len(stretch), stretch.extended(plan, origin + steps)
-    _require_inputs(plan, predictor, stretch, known_rows, origin, table and table.source)
+    _require_inputs(plan, predictor, stretch, known_rows, origin, table.source if table else None)
 
     timeline = Timeline.in_file_order(len(stretch))
     if stretch.times and plan.calendar:

@@ -92,7 +92,7 @@ def forecasts(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
                 # One scale for all, which a wild forecast cannot flatten.
                 reach = 0.15 * (np.ptp(truth) or 1)
                 axes.set_ylim(truth.min() - reach, truth.max() + reach)
-                axes.locator_params(nbins=4)
+                axes.locator_params("y" if series.get("dated") else "both", nbins=4)
                 if series.get("dated"):
                     _date_axis(axes, times)
             label_edges(page, series.get("time") or "row", target)

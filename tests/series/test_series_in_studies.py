@@ -1,0 +1,131 @@
+import numpy as np
+import pandas as pd
+import pytest
+from commands import ROOT, write_study
+from fitted import fit_split
+from made_series import LINEAR, PERSISTENCE, RBFN, SEASONAL, autoregression
+from matplotlib.dates import num2date
+
+from calibration.naive import rate
+from calibration.outcome import Scenario, rates
+from calibration.series import PATHS
+from granubench import load
+from granubench.core.errors import UserError
+from granubench.core.fits import Fit
+from granubench.deploy.model_file import save
+from granubench.deploy.refit import refit
+from granubench.drawing.style import figure_style
+from granubench.jobs.level_card import level_card, levels_of
+from granubench.protocols.contract import protocol_of
+from granubench.report.figures.predictions import forecasts
+from granubench.report.text.series import method_text
+from granubench.report.view import View
+from granubench.stats.analysis import Analysis
+from granubench.stats.experiment import Experiment
+from granubench.stats.measure import Measure
+from granubench.stats.verdicts import verdicts
+from granubench.study.design import read_design
+
+MONTHS = pd.date_range("1980-01", periods=400, freq="MS")
+SEASON = 3 * np.sin(np.arange(400) * np.pi / 6)
+SEASONAL_TREND = pd.DataFrame(
+    {"t": MONTHS, "y": 0.2 * np.arange(400) + SEASON + 0.3 * autoregression(0, 400, 0)}
+)
+
+
+def analysed(dataset, methods, protocol="holdout"):
+    """One seed of an experiment, fitted in this process."""
+    chosen = protocol_of(protocol)
+    (split,) = chosen.splits(dataset, "s", 0, 0)
+    fits = {name: fit_split(method, dataset, split, protocol) for name, method in methods.items()}
+    place = {"dataset": "s", "seed": 0, "fold": 0, "unit": "", "metric": "mse"}
+    place |= {"n_train": len(split.train), "n_test": len(split.test)}
+    errors = {name: fit.arrays["test_prediction"] - fit.arrays["test_truth"] for name, fit in fits.items()}
+    scores = pd.DataFrame(place | {"method": name, "value": np.mean(own**2)} for name, own in errors.items())
+    design = {"task": "regression", "metric": "mse", "optimistic": False, "seeds": 1}
+    design |= {"protocol": chosen.model_dump(), "datasets": {"s": {"series": dataset.series, "target": "y"}}}
+    design |= {"methods": {name: method.model_dump() for name, method in methods.items()}}
+    return Analysis(Experiment("e", design, scores, Measure.named("mse"), lambda _, name: [fits[name]]))
+
+
+@pytest.mark.parametrize("listed", [{}, {"persistence": PERSISTENCE, "seasonal_naive": SEASONAL}])
+def test_a_verdict_says_who_beats_the_naive_forecasts_whether_or_not_they_are_listed(listed, own):
+    dataset = own(SEASONAL_TREND, time="t", lags=13)
+    analysis = analysed(dataset, {"good": LINEAR, "raw": RBFN.replace(follow_level=False)} | listed)
+    (verdict,) = verdicts(analysis).by_dataset
+    y = dataset.y
+    last, season = (Measure.named("mse").text(np.mean((y[-116:] - y[-116 - k : -k]) ** 2)) for k in (1, 12))
+    assert f"Repeating the last value scores {last}, and the last season {season} in MSE." in verdict
+    assert verdict.endswith("good beats these naive forecasts; raw scores no better.")
+    assert "On s, all methods but the naive ones" in method_text(analysis.experiment)[0]
+
+
+def test_a_verdict_says_when_nothing_beats_the_last_value(own):
+    dataset = own(SEASONAL_TREND[["y"]], lags=2)
+    analysis = analysed(dataset, {"raw": RBFN.replace(follow_level=False)})
+    assert verdicts(analysis).by_dataset[0].endswith("No method beats that naive forecast.")
+    assert method_text(analysis.experiment) == []
+
+
+@pytest.mark.parametrize(("steps", "tested"), [(12, True), (40, False)])
+def test_it_takes_four_paths_to_test(steps, tested, own):
+    dataset = own(SEASONAL_TREND, time="t", lags=13)
+    analysis = analysed(dataset, {"good": LINEAR, "seasonal": SEASONAL}, {"kind": "paths", "steps": steps})
+    assert (analysis.verdict("s", "good", "seasonal") != "untested") == tested
+    assert ("too few forecasts for a test" not in verdicts(analysis).by_dataset[0]) == tested
+
+
+def test_error_rates_on_paths_and_against_the_naive_forecasts():
+    assert rates(Scenario(*PATHS[1]), 150).false_positive <= 0.09
+    assert rate(100, 150, 0.7) <= 0.07 < 0.8 < rate(20, 150, 0, gain=2)
+
+
+def test_a_figure_has_the_dates_on_its_axis(own):
+    analysis = analysed(
+        own(SEASONAL_TREND, time="t", lags=13), {"good": LINEAR}, {"kind": "paths", "steps": 12}
+    )
+    with figure_style():
+        (drawn,) = forecasts(View(analysis), {"good": "k"})
+    (axes,) = drawn.figure.axes
+    observed, _, starts = axes.lines
+    assert [day.date() for day in num2date(observed.get_xydata()[:, 0])] == list(MONTHS[-116:].date)
+    assert (axes.get_xlabel(), len(starts.get_xdata())) == ("t", 10)
+
+
+def test_the_card_counts_the_splits_where_they_decided_differently():
+    fits = [Fit(0, fold, info={"level": text}) for fold, text in enumerate(["Raw.", "Changes.", "Changes."])]
+    assert level_card(levels_of(fits)) == {"level": "In 1 of 3 splits: Raw. In 2 of 3 splits: Changes."}
+    assert level_card(levels_of([*fits[1:], Fit(0, 0)])) == {"level": "Changes."}
+    assert level_card({}) == {}
+
+
+def test_the_papers_keep_their_series_raw(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    experiments = read_design(ROOT / "workflow" / "studies" / "papers.yaml").experiments.values()
+    methods = [one for own in experiments if "gas_furnace" in own.datasets for one in own.methods.values()]
+    assert methods and all(method.follow_level is False for method in methods)
+
+
+def test_seasonal_naive_needs_a_season(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match="needs the series' season"):
+        read_design(
+            write_study(tmp_path, [{"model": "seasonal_naive"}], ["mackey_glass"], protocol="holdout")
+        )
+
+
+def test_a_saved_model_follows_co2_and_flags_only_what_is_new(tmp_path, monkeypatch, cases):
+    monkeypatch.chdir(tmp_path)
+    co2 = pd.read_csv(cases / "series" / "co2_monthly.csv")
+    co2[:-60].to_csv("co2.csv", index=False)
+    found, own = {}, {"co2": {"path": "co2.csv", "target": "co2", "time": "date", "lags": 13}}
+    for follow in (None, False):
+        methods = [{"name": "m", "model": "rbfn", "learner": "pinv"}]
+        study = write_study(tmp_path, methods, ["co2"], own, protocol="holdout", follow_level=follow)
+        save(refit(read_design(study), "co2", "m", None), tmp_path / f"{follow}.model")
+        found[follow] = load(f"{follow}.model").annotate(co2)[-60:]
+    error, raw_error = (np.sqrt(np.mean((rows.predicted_co2 - rows.co2) ** 2)) for rows in found.values())
+    assert error < 0.5 < 2 < raw_error
+    assert found[None].outside_training_range.mean() < 0.3 < 0.9 < found[False].outside_training_range.mean()
+    co2.loc[len(co2) - 2, "co2"] += 10
+    assert load("None.model").annotate(co2).outside_training_range.iloc[-1]
