@@ -101,7 +101,7 @@ def test_the_gas_furnace_has_three_lags_of_each_column(load, mirror):
     np.testing.assert_array_equal(dataset.y, y[3:])
     np.testing.assert_array_equal(dataset.annotations["last_known"], y[2:-1])
     assert dataset.features[2] == "InputGasRate(t-1)"
-    assert dataset.series == {"horizon": 1, "train_rows": 148}
+    assert dataset.series == {"horizon": 1, "train_rows": 148, "season": 1, "dated": False, "time": None}
     np.testing.assert_array_equal(features_from(dataset.recipe, file).X[3:], dataset.X)
 
 
