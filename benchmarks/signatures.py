@@ -177,7 +177,7 @@ def _scribbles(signatures: Signatures) -> dict[int, np.ndarray]:
             drawn.append(Description(points[:, :columns]))
     first = np.arange(REFERENCES)
     return {
-        writer: Enrolment([Description(own[1 + i]) for i in first]).features(drawn, [first])[0]
+        writer: Enrolment([Description(own[1 + i]) for i in first.tolist()]).features(drawn, [first])[0]
         for writer, own in signatures.items()
     }
 

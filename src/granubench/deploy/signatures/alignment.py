@@ -65,7 +65,8 @@ def _draw_pair(axes: Axes, questioned: Description, reference: Description, path
             axes.plot(*stroke.T, color=colour)
     cost = np.bincount(path[0], local_costs(questioned, reference, path)) / np.bincount(path[0])
     down = questioned.is_down
-    dots = axes.scatter(*ours[down].T, c=cost[down], s=9, cmap="YlOrRd", vmin=0, vmax=_LARGE_COST, zorder=3)
+    x, y = ours[down].T
+    dots = axes.scatter(x, y, c=cost[down], s=9, cmap="YlOrRd", vmin=0, vmax=_LARGE_COST, zorder=3)
     axes.figure.colorbar(dots, location="bottom", shrink=0.6, aspect=30, extend="max", label="local cost")
     axes.set_aspect("equal", adjustable="datalim")
     axes.set_axis_off()

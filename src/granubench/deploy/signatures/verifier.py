@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -137,7 +138,7 @@ class Verifier:
     def _read(self, signature: Signature, name: str) -> _Read:
         if isinstance(signature, str | Path):
             name = str(signature)
-            points = read_points(partial(Path(signature).open, "rb"), name)
+            points = read_points(partial(FileIO, signature), name)
         else:
             points = as_points(signature, name)
         points = from_origin(points)
