@@ -5,7 +5,7 @@ from calibration.given import GIVEN
 from calibration.outcome import Scenario
 from calibration.rows import OnRows, linear, neighbour, noisy
 from calibration.runs import OnFolds, OnRuns
-from calibration.series import OnSeries
+from calibration.series import PATHS, OnSeries
 from calibration.writers import OnWriters
 
 CV, CV10 = {"kind": "cv", "folds": 5}, {"kind": "cv", "folds": 10}
@@ -103,6 +103,7 @@ SCENARIOS = [
         ("holdout", "series, 24 forecasts, ρ = 0.7", "MSE × 2", OnSeries(HOLDOUT, 3, 24, 0.7)),
         ("rolling", "150 forecasts, ρ = 0.7, noisy", "MSE × 2", OnSeries(ROLLING, 3, 150, 0.7, luck=0.4)),
         ("rolling", "60 forecasts, 12 steps ahead", "MSE × 2", OnSeries(ROLLING, 3, 60, horizon=12)),
+        *PATHS,
         ("svc2004", "40 writers, linear", "5 points", OnWriters("svc2004", 3, 40, linear, 0.05)),
         ("svc2004", "40 writers, noisy", "15 points", OnWriters("svc2004", 3, 40, noisy, 0.15)),
         ("svc2004", "6 writers, linear", "15 points", OnWriters("svc2004", 3, 6, linear, 0.15)),

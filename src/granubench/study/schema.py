@@ -64,7 +64,7 @@ class MethodEntry(Section):
     model: Annotated[list[Annotated[str, AfterValidator(_known_model)]], BeforeValidator(_listed)] = []
     """`rbfn`, `hen`, `sofpnn`, `tsk`, `readable`, or a baseline: `mlp`, `svm`, `random_forest`,
     `gradient_boosting`, `knn`, `linear`, `majority` (the commonest class, or the mean), `persistence`
-    (series) or `dtw` (signatures).
+    and `seasonal_naive` (series), or `dtw` (signatures).
     Or [your own family](architecture.md#a-model-family). A list crosses with `learner`."""
     learner: Annotated[
         list[Annotated[str | Learner, BeforeValidator(_learner)]], BeforeValidator(_listed)
