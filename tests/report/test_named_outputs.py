@@ -12,6 +12,7 @@ from report.made_up import HOSTILE, Study
 
 from granubench.core.errors import UserError
 from granubench.core.fits import Fit
+from granubench.markup.table import Table, as_latex
 from granubench.report import build
 from granubench.report.build import build_report, files_of
 from granubench.report.contents import topics_of
@@ -76,8 +77,17 @@ def test_a_layout_has_ours_under_the_published_values_and_invents_none(study, no
     assert list(data.optimistic[1:]) == [True, False]
     latex, page = files["outputs/Table-1.tex"].decode(), files["report.html"].decode()
     assert all(text in latex for text in ("optimistic", "Not run", "Ours.", r"\label{tab:Table-1}", r"50\%"))
+    assert r"\multicolumn{3}{l}{\textit{First}}" in latex and latex.count(r"\begin{table}") == 1
     assert HOSTILE not in page
     assert page.index('id="summary"') < page.index('id="output-Table-1"') < page.index('id="verdicts"')
+
+
+def test_a_long_caption_leaves_fewer_rows_on_its_page():
+    def floats(caption):
+        rows = [[f"row {number}", "1"] for number in range(40)]
+        return as_latex(Table("t", "T", caption, ["a", "b"], rows, pd.DataFrame())).count(r"\begin{table}")
+
+    assert (floats("Short."), floats("word " * 200)) == (1, 2)
 
 
 def test_a_failed_fit_is_marked_in_a_layout(study, no_figures):
@@ -221,7 +231,7 @@ def test_each_reading_has_its_verdict_in_one_row(study, no_figures):
     table = files_of(Results(study.folder))["tables/claim_verdicts.md"].decode()
     assert re.findall(r"\*\*(.*)\*\*", table) == [
         "one, three: supported; two: contradicted",
-        "supported under every reading",
+        "all readings: supported",
     ]
 
 

@@ -205,7 +205,12 @@ experiments:
         model: sofpnn
         params: {preset: paper, max_inputs: 3}
         sweep: *shapes
-      # The conventional network: no granulation, and every node is tried.
+      # With no granulation: by the genetic search, and conventionally, by trying every node.
+      - &furnace_genetic
+        name: "gSOFPNN {membership}"
+        model: sofpnn
+        params: {preset: paper, granulation: minmax}
+        sweep: *shapes
       - &furnace_conventional
         name: "SOFPNN {membership}"
         model: sofpnn
@@ -219,7 +224,7 @@ experiments:
     protocol: holdout
     seeds: 10
     control: linear
-    methods: [*furnace_paper, *furnace_max_3, *furnace_conventional, {model: [linear, persistence]}]
+    methods: [*furnace_paper, *furnace_max_3, *furnace_genetic, *furnace_conventional, {model: [linear, persistence]}]
   furnace_defaults:
     description: Our defaults, which guard against wild extrapolation.
     datasets: [gas_furnace]
@@ -230,6 +235,7 @@ experiments:
     methods:
       - {name: "IG_gSOFPNN {membership}", model: sofpnn, sweep: *shapes}
       - {name: "IG_gSOFPNN Max 3 {membership}", model: sofpnn, params: {max_inputs: 3}, sweep: *shapes}
+      - {name: "gSOFPNN {membership}", model: sofpnn, params: {granulation: minmax}, sweep: *shapes}
       - {name: "SOFPNN {membership}", model: sofpnn, learner: exhaustive, params: {granulation: minmax}, sweep: *shapes}
       - {model: [linear, persistence]}
 
@@ -291,7 +297,8 @@ published:
     note: >-
       Our copy of the paper lacks its tables, so these are the figures that its text gives; it gives none for
       Tables 3 and 4. It speaks of training and test rows but names no split, and counts over whole datasets, so
-      they are probably training accuracies. That is our inference.
+      they are probably training accuracies. That is our inference. Ours are of the radial RBFN, and
+      hanmandlu-table1 and hanmandlu-table2 have all three readings.
   - source: &park_test Park et al. 2005, Table 4, test half
     metric: mse
     figures:
@@ -335,7 +342,7 @@ outputs:
     title: "Hanmandlu et al., Table 1: the RBFN under several learners"
     note: &lost >-
       Our copy of the paper lacks its tables, so the layout follows its text, and only the figures in that text
-      are shown as published. They are probably training accuracies, like ours "as published".
+      are shown as published. They are probably training accuracies, like our optimistic ones.
     layout: &by_learner
       heading: dataset
       metric: accuracy
@@ -347,9 +354,9 @@ outputs:
         JAYA + PINV + RBFN: {method: rbfn+jaya_pinv}
       published: *hanmandlu
       arms:
-        radial, as published: learners_as_published
-        additive, as published: learners_as_published_additive
-        featurewise, as published: learners_as_published_featurewise
+        radial: learners_as_published
+        additive: learners_as_published_additive
+        featurewise: learners_as_published_featurewise
         radial, leak-free: learners_leak_free
         additive, leak-free: learners_leak_free_additive
         featurewise, leak-free: learners_leak_free_featurewise
@@ -375,9 +382,9 @@ outputs:
         JAYA + RBFN: {method: rbfn+jaya}
         JAYA + HEN: {method: hen+jaya}
       arms:
-        radial, as published: signatures_as_published
-        additive, as published: signatures_as_published_additive
-        featurewise, as published: signatures_as_published_featurewise
+        radial: signatures_as_published
+        additive: signatures_as_published_additive
+        featurewise: signatures_as_published_featurewise
         radial, leak-free: signatures_leak_free
         additive, leak-free: signatures_leak_free_additive
         featurewise, leak-free: signatures_leak_free_featurewise
@@ -395,9 +402,9 @@ outputs:
       columns: {MLP: {method: mlp}, JAYA + RBFN: {method: rbfn+jaya}, JAYA + HEN: {method: hen+jaya}}
       published: *hanmandlu
       arms:
-        radial, as published: models_as_published
-        additive, as published: models_as_published_additive
-        featurewise, as published: models_as_published_featurewise
+        radial: models_as_published
+        additive: models_as_published_additive
+        featurewise: models_as_published_featurewise
         radial, leak-free: models_leak_free
         additive, leak-free: models_leak_free_additive
         featurewise, leak-free: models_leak_free_featurewise

@@ -16,7 +16,10 @@ from granubench.markup.text import latex, markdown
 
 # What fits on a page of the `article` class in \footnotesize, in characters and lines.
 _PAGE_WIDTH, _PAGE_LINES = 78, 44
+_HEADED_WIDTH, _HEADED_LINES = 90, 52  # In \scriptsize, with less room between the columns.
 _WIDEST_COLUMN = 28
+# That page has room for a caption of so many characters. So many more take the height of a row.
+_USUAL_CAPTION, _CAPTION_PER_LINE = 500, 55
 
 
 class Cell(NamedTuple):
@@ -29,7 +32,8 @@ class Cell(NamedTuple):
 class Table:
     """`rows` are for people, and `data` holds the same unrounded, for the CSV.
 
-    The first `labels` columns say what a row is. A `folded` table starts closed in the report.
+    The first `labels` columns say what a row is. A `folded` table starts closed in the report. In a
+    `headed` one, HTML and LaTeX set the first column's text above its group of rows, to save width.
     """
 
     name: str
@@ -40,6 +44,7 @@ class Table:
     data: pd.DataFrame
     labels: int = 1
     folded: bool = False
+    headed: bool = False
 
     @cached_property
     def cells(self) -> list[list[Cell]]:
@@ -89,7 +94,8 @@ def as_latex(table: Table) -> str:
     texts = (*table.header, *(cell.text for row in table.cells for cell in row))
     labels = {text for text in texts if isinstance(text, Label)}
     floats: list[str] = []
-    for places in _column_blocks([column.width for column in every], table.labels):
+    size, gap = ("scriptsize", 3) if table.headed else ("footnotesize", 4)
+    for places in _column_blocks([column.width for column in every], table):
         columns = [every[place] for place in places]
         ending = r" \\" if columns[-1].layout in "lr" else r" \tabularnewline"
         heading, *body = (
@@ -99,12 +105,18 @@ def as_latex(table: Table) -> str:
             max(1, *(1 + (len(row[place].text) - 1) // max(every[place].width, 1) for place in places))
             for row in table.cells
         ]
-        for groups in _row_blocks(table.groups, heights):
+        if table.headed:
+            for first in (group[0] for group in table.groups):
+                text = latex(table.cells[first][0].text)
+                body[first] = f"\\multicolumn{{{len(places)}}}{{l}}{{\\textit{{{text}}}}} \\\\\n{body[first]}"
+                heights[first] += 1
+        taken = 0 if floats else max(0, len(table.caption) - _USUAL_CAPTION) / _CAPTION_PER_LINE
+        for groups in _row_blocks(table, heights, taken):
             caption = f"{table.title} (continued)." if floats else table.caption
             label = "" if floats else f"\\label{{tab:{table.name}}}"
             between = "\n\\addlinespace\n" if len(table.groups) < len(body) else "\n"
             lines = [
-                r"\begin{table}[!ht]\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+                f"\\begin{{table}}[!ht]\\centering\\{size}\\setlength{{\\tabcolsep}}{{{gap}pt}}",
                 f"\\caption{{{latex(caption, labels)}}}{label}\\smallskip",
                 f"\\begin{{tabular}}{{{''.join(column.layout for column in columns)}}}",
                 *(r"\toprule", heading, r"\midrule"),
@@ -144,20 +156,23 @@ def _breakable(written: str) -> str:
     return re.sub(r"(\\_|[+=,/])", r"\1\\allowbreak{}", written)
 
 
-def _column_blocks(widths: list[int], labels: int) -> list[list[int]]:
-    blocks = [list(range(labels))]
-    for column in range(labels, len(widths)):
-        if len(blocks[-1]) > labels and sum(widths[c] + 2 for c in (*blocks[-1], column)) > _PAGE_WIDTH:
-            blocks.append(list(range(labels)))
+def _column_blocks(widths: list[int], table: Table) -> list[list[int]]:
+    labels, room = range(table.headed, table.labels), _HEADED_WIDTH if table.headed else _PAGE_WIDTH
+    blocks = [list(labels)]
+    for column in range(table.labels, len(widths)):
+        if len(blocks[-1]) > len(labels) and sum(widths[c] + 2 for c in (*blocks[-1], column)) > room:
+            blocks.append(list(labels))
         blocks[-1].append(column)
     return blocks
 
 
-def _row_blocks(groups: list[range], heights: list[int]) -> Iterator[list[range]]:
-    start, lines = 0, 0.0
+def _row_blocks(table: Table, heights: list[int], taken: float) -> Iterator[list[range]]:
+    """`taken` lines of the first page are not free."""
+    groups, room = table.groups, _HEADED_LINES if table.headed else _PAGE_LINES
+    start, lines = 0, taken
     for place, group in enumerate(groups):
         height = sum(heights[row] for row in group) + (len(group) > 1) / 2
-        if lines and lines + height > _PAGE_LINES:
+        if place and lines + height > room:
             yield groups[start:place]
             start, lines = place, 0
         lines += height

@@ -54,7 +54,7 @@ class Grid(Column):
     and the table."""
 
     heading: str = ""
-    """What stands above the rows' labels."""
+    """What stands above the rows' labels, in Markdown."""
     rows: dict[Label, Row] = Field(min_length=1)
     """The rows, by label."""
     columns: dict[Label, Column] = Field(min_length=1)

@@ -113,4 +113,4 @@ def _table(name: str, caption: str, rows: list[list[_Panel]]) -> Table:
         ]
         for row in data.itertuples()
     ]
-    return Table(name, "", caption, list(data), cells, data, labels=2)
+    return Table(name, "", caption, list(data), cells, data, labels=2, headed=True)

@@ -51,7 +51,7 @@ def grid_table(
     has_blank = any(cell == BLANK for row in rows for cell in row[2:])
     notes = [*_notes(grid, data, experiments), f"{BLANK}: there is no such figure." * has_blank]
     header = [grid.heading, "source", *grid.columns]
-    return Table(name, "", " ".join(filter(None, notes)), header, rows, data, labels=2)
+    return Table(name, "", " ".join(filter(None, notes)), header, rows, data, labels=2, headed=True)
 
 
 class _Lines:

@@ -31,7 +31,7 @@ def verdict_texts(audit: pd.DataFrame) -> dict[int, str]:
     for claim in audit[audit["kind"] == "claim"].itertuples():
         own = audit[(audit["kind"] == "reading") & (audit["number"] == claim.number)]
         each = by_reading(dict(zip(own["reading"], own["verdict"], strict=True)))
-        agreed = claim.verdict + " under every reading" * (len(own) > 1)
+        agreed = "all readings: " * (len(own) > 1) + claim.verdict
         texts[claim.number] = "; ".join(each) if claim.verdict == DEPENDS else agreed
     return texts
 
