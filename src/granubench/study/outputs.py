@@ -68,8 +68,9 @@ class Grid(Column):
     def _cells_are_unambiguous(self) -> Self:
         if len(self.rows) * len(self.columns) * (1 + len(self.arms)) > MAX_CELLS:
             raise ValueError(f"a table may have at most {MAX_CELLS:,} cells")
+        parts: dict[str, list[Column]] = {"the table": [self], "a row": [*self.rows.values()]}
+        parts["a column"] = [*self.columns.values()]
         for key in Score._fields:
-            parts = {"the table": [self], "a row": self.rows.values(), "a column": self.columns.values()}
             setting = [name for name, each in parts.items() if any(getattr(one, key) for one in each)]
             if not setting:
                 raise ValueError(f"give the {key}: for the table, in its rows or in its columns")

@@ -64,7 +64,7 @@ def _of_grid(grid: Grid, published: list[Published], experiments: Experiments) -
         for kind, valid in known.items():
             if (name := getattr(score, kind)) and name not in valid:
                 yield f"rows.{row}, column {column}: {unknown(kind, name, sorted(map(str, valid)))}"
-    for place, (key, labels) in enumerate((("rows", grid.rows), ("columns", grid.columns))):
+    for place, (key, labels) in enumerate((("rows", [*grid.rows]), ("columns", [*grid.columns]))):
         used = {cell[place] for cell in filled}
         for label in (label for label in labels if label not in used):
             yield f"{key}.{label}: no arm and no published figure has its dataset, method and metric"

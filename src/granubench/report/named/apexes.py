@@ -94,7 +94,7 @@ def _number(value: float) -> str:
 
 
 def _table(name: str, caption: str, rows: list[list[_Panel]]) -> Table:
-    records = []
+    records: list[tuple[object, ...]] = []
     for panels in rows:
         label, ends = panels[0].label, zip(panels[0].published_range, panels[0].even[[0, -1]], strict=True)
         records += [(label, end, *pair) for end, pair in zip(("minimum", "maximum"), ends, strict=True)]
