@@ -182,9 +182,9 @@ def sensitivity(method: str) -> Iterator[dict]:
             yield {
                 "data": source,
                 "sensitivity": is_called[is_positive].mean(),
-                "said": said["sensitivity"],
+                "printed sensitivity": said["sensitivity"],
                 "specificity": 1 - is_called[~is_positive].mean(),
-                "said too": said["specificity"],
+                "printed specificity": said["specificity"],
             }
 
 
