@@ -10,7 +10,8 @@ from commands import granubench
 
 from granubench import Results, load
 
-FORMATS = sorted(Path(__file__).parent.glob("format*"))
+STORED = Path(__file__).parent
+FORMATS = sorted(study.parent for study in STORED.glob("format*/study"))
 every_format = pytest.mark.parametrize("stored", FORMATS, ids=lambda path: path.name)
 
 
@@ -44,12 +45,21 @@ def test_a_stored_study_is_redrawn(stored, tmp_path):
 
 
 def test_a_regression_of_format_1_has_no_intervals_and_says_how_to_get_them(tmp_path):
-    expected = pd.read_csv(FORMATS[0] / "price.csv", keep_default_na=False)
+    expected = pd.read_csv(STORED / "format1" / "price.csv", keep_default_na=False)
     expected.iloc[:, :3].to_csv(tmp_path / "new.csv", index=False)
-    said = granubench(tmp_path, "predict", FORMATS[0] / "price.model", "new.csv", "--out", "out.csv")
+    said = granubench(tmp_path, "predict", STORED / "format1" / "price.model", "new.csv", "--out", "out.csv")
     pd.testing.assert_frame_equal(
         pd.read_csv(tmp_path / "out.csv", keep_default_na=False), expected, rtol=1e-9
     )
-    assert "run granubench fit again" in said and load(FORMATS[0] / "price.model").possible(-1) == -1
+    assert "run granubench fit again" in said and load(STORED / "format1" / "price.model").possible(-1) == -1
     with pytest.raises(ValueError, match="format 1"):
-        load(FORMATS[0] / "price.model").predict_interval(expected)
+        load(STORED / "format1" / "price.model").predict_interval(expected)
+
+
+@pytest.mark.parametrize("name", ["threshold", "weighted", "price", "path"])
+def test_a_model_of_format_2_gives_every_column_as_it_did(name):
+    """`auto` with a threshold, HEN with class weights, `readable`, and `linear` on a growing series."""
+    expected = pd.read_csv(STORED / "format2" / f"{name}.csv", keep_default_na=False)
+    model = load(STORED / "format2" / f"{name}.model")
+    found = model.forecast(len(expected)) if name == "path" else model.annotate(expected.iloc[:, :2])
+    pd.testing.assert_frame_equal(found.iloc[:, :-1], expected.iloc[:, :-1], rtol=1e-8, check_dtype=False)
