@@ -28,7 +28,7 @@ lint: .venv/.installed
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
-# Rewrites the table in docs/speed.md. PARTS=granular measures one part and rewrites nothing.
+# Rewrites the tables in docs/speed.md. PARTS=granular measures and rewrites one.
 bench: .venv/.installed .venv-peers/.installed
 	$(BIN)/python -m benchmarks .venv-peers/bin/python $(PARTS)
 
@@ -39,6 +39,7 @@ calibration: .venv/.installed
 # Runs the bundled studies, and rewrites the tables and figures of docs/findings.md.
 findings: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES) papers
+	$(BIN)/snakemake --cores $(CORES) wide
 	$(BIN)/snakemake --cores $(CORES) suite
 	$(BIN)/python -m tools.findings
 

@@ -1,4 +1,4 @@
-"""`python -m benchmarks PEERS_PYTHON [PART...]` measures, and with no part named rewrites docs/speed.md."""
+"""`python -m benchmarks PEERS_PYTHON [PART...]` measures those parts, or all, and rewrites them in docs/speed.md."""
 
 import os
 import sys
@@ -28,6 +28,8 @@ from benchmarks import (
 from benchmarks.timing import Row, run_process
 from granubench.jobs.provenance import environment
 from tools.blocks import replace_block
+
+PAGE = Path("docs/speed.md")
 
 
 def compile_times() -> list[Row]:
@@ -82,7 +84,8 @@ def main(peers_python: str, *wanted: str) -> None:
         "driver": driver.measure,
         "lshade": lshade.measure,
         "signatures": lambda: signatures.measure(peers),
-        "workflow": lambda: workflow.measure(with_default_study=not wanted),
+        "workflow": workflow.measure,
+        "cores": workflow.second_core,
         "report": report.measure,
         "overhead": overhead.measure,
         "many_seeds": overhead.many_seeds,
@@ -91,19 +94,19 @@ def main(peers_python: str, *wanted: str) -> None:
         "tables": tables.measure,
         "compile": compile_times,
     }
-    rows = []
-    for name in wanted or parts:
-        print(f"Measuring: {name}", file=sys.stderr, flush=True)
-        rows += parts[name]()
     about = environment()
     versions = ", ".join(
         f"{name} {about['versions'][name]}" for name in ("python", "numpy", "numba", "scikit-learn")
     )
-    machine = f"{about['machine']}, {os.cpu_count()} cores"
-    text = f"Measured on {date.today()}: {machine}; {versions}.\n\n{as_markdown(rows)}"
-    print(text)
-    if not wanted:
-        replace_block(Path("docs/speed.md"), "benchmarks", text)
+    where = f"at commit `{about['commit']}`: {about['machine']}, {os.cpu_count()} cores; {versions}"
+    for name in wanted or parts:
+        print(f"Measuring: {name}", file=sys.stderr, flush=True)
+        text = (
+            f"{as_markdown(parts[name]())}\n\n<sub>Part `{name}`, measured on {date.today()} {where}.</sub>"
+        )
+        print(text, flush=True)
+        if f"<!-- begin {name} -->" in PAGE.read_text(encoding="utf-8"):
+            replace_block(PAGE, name, text)
 
 
 main(*sys.argv[1:])

@@ -16,11 +16,14 @@ from granubench.study.study_file import pipeline_folder
 GRANUBENCH = [sys.executable, "-m", "granubench"]
 
 
-def measure(with_default_study: bool) -> list[Row]:
+def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        rows = [_dry_run(folder), _predict(folder)]
-        return [*rows, _second_core(folder)] if with_default_study else rows
+        return [_dry_run(Path(name)), _predict(Path(name))]
+
+
+def second_core() -> list[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        return [_second_core(Path(name))]
 
 
 def _write_study(folder: Path, name: str, experiment: dict, **more: object) -> str:

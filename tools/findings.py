@@ -18,7 +18,7 @@ PAGE, RESULTS = Path("docs/findings.md"), Path("results")
 
 def how_it_was_run() -> str:
     lines = ["| study | fits | CPU time in fits | failed | commit | machine |", "|---|--:|--:|--:|---|---|"]
-    for name in ("papers", "suite"):
+    for name in ("papers", "wide", "suite"):
         results = Results(RESULTS / name)
         about = results.provenance
         # Experiments share fits, and each counts once.

@@ -3,6 +3,9 @@
 # The claims and the subsets were declared before the first run. A subset goes by size, to keep the study to
 # about an hour on two cores. Experiments share any fit that they have in common.
 name: wide
+description: >-
+  The claims of Hanmandlu et al. (2019) and Park et al. (2005), judged across up to 90 public datasets, and the place of
+  each family among tuned baselines and 179 published classifiers.
 seed: 0
 datasets:
   a_to_l: {collection: uci90, only: "[a-l]*"}
@@ -107,6 +110,13 @@ experiments:
     methods:
       - {model: [svm, random_forest, gradient_boosting, linear, sofpnn, tsk]}
       - {model: [rbfn, hen], learner: [jaya_pinv, auto]}
+
+topics:
+  Does HEN beat the RBFN?: [readings, featurewise]
+  Is JAYA the best learner?: learners*
+  What helps the SOFPNN?: sofpnn*
+  The learner auto: [auto*, boosting]
+  Every family against the baselines: [families, regression]
 
 claims:
   - {text: HEN beats the radial RBFN, experiment: readings, method: hen+jaya_pinv, beats: rbfn+jaya_pinv}
