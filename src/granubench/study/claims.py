@@ -46,8 +46,8 @@ class Published(Section):
     percent: bool = False
     """Whether the figures are percentages. Otherwise a rate runs from 0 to 1."""
     arms: Annotated[dict[str, Arm], BeforeValidator(_with_experiments)] = {}
-    """Our figures, by a label: an experiment's name, or `{experiment: ..., method: ...}`.
-    With no arms the figures are marked as quoted."""
+    """The experiments whose scores are shown beside the paper's, each under a label. An arm is an
+    experiment's name, or `{experiment: ..., method: ...}`. With no arms the figures are marked as quoted."""
     note: str = ""
     """How the authors were interpreted."""
 
@@ -120,8 +120,8 @@ class Claim(Section):
     datasets: Names = []
     """The claim holds on each of these. By default it is judged across the experiment's datasets."""
     readings: Annotated[dict[str, Reading], BeforeValidator(_with_experiments)] = {}
-    """Where the paper can be read in several ways: each by a label, as an experiment's name or as the keys
-    in which it differs. Each gets a verdict."""
+    """The ways in which the paper can be read, each under a label. A reading is an experiment's name, or the
+    keys in which it differs from the claim. Each gets its own verdict."""
     note: str = ""
     """How the authors were interpreted."""
 

@@ -56,13 +56,14 @@ class Grid(Column):
     heading: str = ""
     """What stands above the rows' labels, in Markdown."""
     rows: dict[Label, Row] = Field(min_length=1)
-    """The rows, by label."""
+    """Each row's label, with the keys that its cells share."""
     columns: dict[Label, Column] = Field(min_length=1)
-    """The columns, by label."""
+    """Each column's label, with the keys that its cells share."""
     published: Names = []
     """The `source` of each entry of `published` whose figures are shown."""
     arms: dict[Label, str] = {}
-    """Experiments, by a label. Each that has scores for a row gets a line under the published one."""
+    """Your experiments to show, each under a label. In every row, each experiment that has scores for it
+    gets a line under the published one."""
 
     @model_validator(mode="after")
     def _cells_are_unambiguous(self) -> Self:

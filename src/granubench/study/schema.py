@@ -65,14 +65,16 @@ class MethodEntry(Section):
     """`rbfn`, `hen`, `sofpnn`, `tsk`, `readable`, or a baseline: `mlp`, `svm`, `random_forest`,
     `gradient_boosting`, `knn`, `linear`, `majority` (the commonest class, or the mean), `persistence`
     and `seasonal_naive` (series), or `dtw` (signatures).
-    Or [your own family](architecture.md#a-model-family). A list crosses with `learner`."""
+    Or [your own family](architecture.md#a-model-family). With lists, every model is run under every
+    learner."""
     learner: Annotated[
         list[Annotated[str | Learner, BeforeValidator(_learner)]], BeforeValidator(_listed)
     ] = []
-    """A learner's name, a learner spelled out, or a list of them. By default the model's own default."""
+    """How the model is trained: a learner's name, [a learner spelled out](#a-learner-spelled-out), or a list
+    of them. Each model has a default."""
     estimator: str | None = None
     """In place of `model`: your own `module.Class`, from a file beside the study or an installed package.
-    With a `learner`, it is [a model for that to train](model-paper.md#the-model)."""
+    With a `learner`, it is [a model for that learner to train](model-paper.md#the-model)."""
     optimizer: Annotated[
         list[Annotated[str, AfterValidator(_known_optimizer)]], BeforeValidator(_listed)
     ] = []
@@ -87,7 +89,7 @@ class MethodEntry(Section):
     """What tables and figures show in place of the name. It is filled in as a name is, and may hold
     [mathematics](outputs.md#labels) between dollar signs. Changing it trains nothing."""
     params: dict[str, Any] = {}
-    """The estimator's parameters. A list here is one value."""
+    """The estimator's parameters. A list here is passed as one value, and is not swept."""
     sweep: Grid = {}
     """Lists of parameter values, each combination run as a method of its own. A key such as
     `optimizer.population` is a setting of the optimiser."""
@@ -151,12 +153,13 @@ class Experiment(Section):
     Changing it retrains the tuned methods only. It may be [any metric](metrics.md), or your own function.
     Under `loss` or a size, tuning uses the default."""
     control: Name | None = None
-    """A method to test the others against, in place of all pairs. Fewer tests leave Holm more power."""
+    """A method to test the others against, in place of all pairs. With fewer tests to correct for, real
+    differences are found more often."""
     alpha: float = Field(0.05, gt=0, lt=1)
-    """The family-wise error rate."""
+    """The highest chance of any false positive in a family of tests."""
     rope: float | None = Field(None, ge=0, allow_inf_nan=False)
-    """Half the width of the region of practical equivalence: in the metric's units, or relative for errors
-    that have units. By default 0.01."""
+    """The largest difference that is too small to matter: half the width of the region of practical
+    equivalence. It is in the metric's units, or a share of an error such as MSE. By default 0.01."""
     follow_level: bool | None = None
     """Whether methods see a series [relative to its recent level](series.md#following-the-level). By default
     each fit's training rows decide. `false` keeps the raw values."""
