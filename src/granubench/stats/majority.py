@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ import pandas as pd
 
 from granubench.core.fits import Fit
 from granubench.metrics.contract import METRICS
-from granubench.metrics.held_out import fold_scores
 from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.comparisons import DatasetTests, decide
 from granubench.stats.experiment import DEFAULT_ROPE, Experiment
@@ -52,8 +50,7 @@ def standing(sample: Sample, methods: list[str], n_classes: int, alpha: float) -
     if metric is None or not stored or "train_truth" not in stored[0].arrays:
         return None
     fits = [_as_trivial(fit, n_classes) for fit in stored]
-    scores = [fold_scores(metric, list(folds)) for _, folds in groupby(fits, key=lambda fit: fit.seed)]
-    sample, measure = sample.joined_by(_TRIVIAL, np.concatenate(scores), fits), Measure.named(metric.name)
+    sample, measure = sample.joined_by(_TRIVIAL, fits), Measure.named(metric.name)
     if not np.isfinite(score := sample.mean(_TRIVIAL)):
         return None
     tests = DatasetTests(sample, measure, alpha, DEFAULT_ROPE)

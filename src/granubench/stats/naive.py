@@ -1,13 +1,11 @@
 """Whether any method beats the naive forecasts of a series. Every fit stores them, so none need be listed."""
 
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from granubench.metrics.contract import METRICS
-from granubench.metrics.held_out import fold_scores
 from granubench.models.contract import FAMILIES
 from granubench.stats.analysis import ACROSS, Analysis
 from granubench.stats.comparisons import DatasetTests
@@ -47,8 +45,7 @@ def standing(sample: Sample, methods: list[str], names: list[str], alpha: float)
             replace(fit, arrays=fit.arrays | {"test_prediction": fit.arrays[f"test_{name}"]})
             for fit in stored
         ]
-        own = [fold_scores(metric, list(folds)) for _, folds in groupby(fits, key=lambda fit: fit.seed)]
-        joined = sample.joined_by("", np.concatenate(own), fits)  # No method's name is empty.
+        joined = sample.joined_by("", fits)  # No method's name is empty.
         scores[name], tests = joined.mean(""), DatasetTests(joined, measure, alpha, DEFAULT_ROPE)
         leads.append(measure.sign * differences(means, np.array([scores[name]])))
         p.append([tests.versus_method(method, "").get("p", np.nan) for method in methods])

@@ -15,6 +15,7 @@ import numpy as np
 
 from granubench.core.fits import Fit
 from granubench.metrics.contract import Metric
+from granubench.metrics.held_out import fold_scores
 from granubench.stats.paired import Estimate, corrected_mean, differences, with_seeds
 
 Arrays = dict[str, np.ndarray]
@@ -78,8 +79,11 @@ class Sample:
         """Whether a verdict is only about the fitted models, since one seed cannot show their chance."""
         return self.needs_seeds and self.n_seeds == 1
 
-    def joined_by(self, name: str, values: np.ndarray, fits: list[Fit]) -> Self:
-        """A sample with one more method. What is known of the others is not computed again."""
+    def joined_by(self, name: str, fits: list[Fit]) -> Self:
+        """A sample with one more method, from its fits in order of seed. No other is scored again."""
+        assert self.scores.metric is not None
+        by_seed = groupby(fits, key=lambda fit: fit.seed)
+        values = np.concatenate([fold_scores(self.scores.metric, list(folds)) for _, folds in by_seed])
         joined, stored = copy(self), self.scores.fits
         joined._observed, joined._unseen = dict(self._observed), dict(self._unseen)
         joined.scores = replace(
