@@ -151,3 +151,10 @@ def test_the_sofpnns_search_marks_a_partial_failure(tmp_path):
     figure, caption = outputs(study)[1]["generations-furnace"]
     assert "sofpnn+ga ‡" in words(figure)
     assert "Only fits that finished" in caption
+
+
+def test_a_forecast_that_lies_wholly_off_the_scale_is_named(tmp_path):
+    study, truth = Study(tmp_path), np.sin(np.arange(60.0))
+    study.series("e", truth, {"near": [truth + 0.5], "far": [truth - 9]})
+    panels = outputs(study)[1]["forecast-furnace"][0].axes
+    assert [[text.get_text() for text in axes.texts] for axes in panels] == [[], ["forecast off the scale"]]

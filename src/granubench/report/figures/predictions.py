@@ -92,6 +92,10 @@ def forecasts(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
                 # One scale for all, which a wild forecast cannot flatten.
                 reach = 0.15 * (np.ptp(truth) or 1)
                 axes.set_ylim(truth.min() - reach, truth.max() + reach)
+                if (np.abs(median - truth.min() - np.ptp(truth) / 2) > np.ptp(truth) / 2 + reach).all():
+                    axes.text(
+                        0.03, 0.97, "forecast off the scale", transform=axes.transAxes, va="top", size=6
+                    )
                 axes.locator_params("y" if series.get("dated") else "both", nbins=4)
                 if series.get("dated"):
                     _date_axis(axes, times)
