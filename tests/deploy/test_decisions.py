@@ -224,3 +224,23 @@ def test_five_cases_of_forty_are_no_better_than_guessing():
     assert "accuracy 92.3%, sensitivity 12.5%, specificity 99.8%. It found 5 of the 40" in said(5)
     assert "no better than always answering 'no', which is right 91.5%" in said(5)
     assert "That is better than" in said(20)
+
+
+def test_a_threshold_passes_over_majority_though_it_is_the_most_accurate(tmp_path, monkeypatch):
+    patients(200, 0).to_csv("t.csv", index=False)
+    methods = [LOGISTIC | {"name": "m"}, {"model": "majority"}]
+    design = read_design(write_study(tmp_path, methods, ["t"], {"t": {"path": "t.csv", "target": "state"}}))
+    scores = {name: {"metric": "accuracy", "text": "91%"} for name in ("majority", "m")}
+    monkeypatch.setattr("granubench.deploy.refit._held_out_scores", lambda *_: scores)
+    assert refit(design, "t", None, None).about["method"] == "majority"
+    assert refit(design, "t", None, None, Goal(sensitivity=0.8)).about["method"] == "m"
+    assert "accuracy in the study, with no threshold: 91%" in fit_command("--sensitivity=0.8")
+    with pytest.raises(UserError, match="majority gives every row the same score"):
+        refit(design, "t", "majority", None, Goal(sensitivity=0.8))
+
+
+@pytest.mark.parametrize("cases", [5, 9])
+def test_the_advice_names_only_a_threshold_that_fit_would_take(tmp_path, cases):
+    frame = patients(100, 0).assign(state=["ill"] * cases + ["well"] * (100 - cases))
+    advice = fitted(tmp_path, frame).about["summary"][-1]
+    assert "--threshold balanced_accuracy" in advice and ("--sensitivity 0.9" in advice) == (cases == 9)

@@ -18,6 +18,7 @@ from granubench.deploy.disclosure import rows_in_file
 from granubench.deploy.model_file import save
 from granubench.deploy.page import model_page, passages_of
 from granubench.deploy.refit import refit
+from granubench.deploy.thresholds import Goal
 from granubench.study.design import read_design
 
 LINEAR = {"model": "linear", "params": {"alpha": 1e-6}}
@@ -30,11 +31,11 @@ def fit(tmp_path, monkeypatch):
     monkeypatch.setattr("granubench.deploy.folds.FOLDS", 3)
     monkeypatch.setattr("granubench.models.readable.size.FOLDS", 2)
 
-    def fitted(table, method, **keys):
+    def fitted(table, method, goal=None, **keys):
         table.to_csv("t.csv", index=False)
         own = {"t": {"path": "t.csv", "target": table.columns[-1], **keys}}
         study = write_study(tmp_path, [method | {"name": "m"}], ["t"], own, protocol="holdout")
-        return refit(read_design(study), "t", "m", None)
+        return refit(read_design(study), "t", "m", None, goal)
 
     return fitted
 
@@ -239,3 +240,37 @@ def test_a_trending_series_rules_say_that_they_give_a_change(fit):
     np.testing.assert_allclose(lags["sales(t-1)"] + change, model.predict("t.csv")[2:])
     assert [one.column for one in importance.importance(model.dataset, model.folds)] == ["earlier sales"]
     assert "Always answering the last known value" in text
+
+
+def test_the_stated_turn_holds_where_a_strong_penalty_leaves_all_scores_close(fit):
+    table = gems(200).iloc[:, [0, 5, 6]]
+    table["price"] = np.where(table.price > 6000, "top", "low")
+    model = fit(table, {"model": "linear", "params": {"C": 1e-4}}, Goal(sensitivity=0.8))
+    log_odds = model.predictor.estimator.decision_function(model.predictor.encoder.transform(model.dataset.X))
+    cut = float(re.search(r"Above (\S+) the", text_of(model))[1])
+    assert np.ptp(log_odds) < 0.1
+    assert ((log_odds > cut) == (model.predict(table) == "top")).all()
+
+
+@pytest.mark.parametrize("goal", [None, Goal(probability=0.3)])
+def test_weights_are_said_to_choose_the_class_only_if_no_threshold_does(fit, goal):
+    table = gems(100).iloc[:, [0, 6]]
+    table["price"] = np.where(table.price > 5000, "top", "low")
+    text = text_of(fit(table, {"model": "readable", "class_weight": "balanced"}, goal))
+    assert ("multiplied by the class's weight" in text) == (goal is None)
+    assert ("Its threshold applies" in text) == (goal is not None)
+
+
+def test_a_blank_lag_of_the_target_is_not_said_to_be_imputed(fit):
+    table = gems(60).iloc[:, [0, 6]]
+    model = fit(table, LINEAR, lags=1)
+    lines = dict(re.findall(r"(\w+)\(t-1\) \| [^|]* \| ([a-z][^|]*) \|", text_of(model)))
+    assert lines["carat"].startswith("counts as") and lines["price"] == "leaves the row with no prediction"
+    table.loc[10, "carat"] = table.loc[20, "price"] = np.nan
+    assert np.flatnonzero(np.isnan(model.predict(table))).tolist() == [0, 21]
+    assert "passed over for an earlier value" in text_of(fit(table, {"model": "persistence"}, lags=1))
+
+
+def test_a_class_of_one_row_is_not_hidden_behind_a_perfect_accuracy(fit):
+    text = text_of(fit(gems(40).iloc[:, :2].assign(state=["odd"] + ["usual"] * 39), {"model": "readable"}))
+    assert "Whether it finds “odd” is not known" in text and "No row of 'odd' could be held out" in text

@@ -79,3 +79,15 @@ def test_a_falling_series_stops_at_zero_and_says_so(tmp_path):
     path = saved(tmp_path, np.linspace(100, 5, 60) + np.sin(np.arange(60) ** 2) / 10).forecast(8)
     assert path.lower_y.min() == 0 < path.predicted_y[0]
     assert "raised to 0 from -" in path.prediction_note.iloc[-1]
+
+
+def test_a_path_with_no_interval_has_no_note_on_one(tmp_path):
+    path = saved(tmp_path, autoregression(0, 6, 1)).forecast(3)
+    assert path.lower_y.isna().all() and not path.prediction_note.str.contains("interval").any()
+
+
+def test_whole_classes_are_written_whole_beside_rows_with_no_prediction(tmp_path):
+    saved(tmp_path, [0, 0, 1] * 20, {"model": "linear", "params": {"C": 1}}, task="classification")
+    predict("s.csv")
+    written = pd.read_csv("out.csv", dtype=str, keep_default_na=False).predicted_y
+    assert written[:5].tolist() == ["", "", "1", "0", "0"]

@@ -54,8 +54,9 @@ def fit(
     design = design_of(study)
     if out is None:
         require_owner(design.layout, locate(study))
+    goal = Goal.of(threshold, sensitivity)
     if deployment := refit.deployment_of(design, dataset, method, experiment):
-        if Goal.of(threshold, sensitivity):
+        if goal:
             raise UserError("A verifier's threshold is set by --far.")
         fit_and_save = pkgutil.resolve_name(f"{deployment}.fitting:fit_and_save")
         print(*fit_and_save(refit.choose(design, dataset, method, experiment), out, far), sep="\n")
@@ -65,16 +66,15 @@ def fit(
     taken = [path for path in (out, _page_of(out)) if path.exists()] if out else []
     if out and taken and not model_file.is_model(out):
         raise UserError(f"{taken[0]} exists, and is not from an earlier fit. Give --out another name.")
-    model = refit.refit(design, dataset, method, experiment, Goal.of(threshold, sensitivity))
+    model = refit.refit(design, dataset, method, experiment, goal)
     out = out or refit.default_path(model)
     page = _page_of(out)
     model_file.save(model, out)
     write_text(page, model_page(model, out.name))
     score = model.about["held_out"]
     print(f"Fitted {model.about['method']} on all {model.about['rows']} rows of {dataset}.")
-    print(
-        f"Held-out {score['metric']} in the study: {score['text']}" if score else "It has no held-out score."
-    )
+    where = f"in the study{', with no threshold' if goal else ''}"
+    print(f"Held-out {score['metric']} {where}: {score['text']}" if score else "It has no held-out score.")
     if score and "uncorrected" in score:
         print(f"That allows for the luck of being the best method. Its own mean was {score['uncorrected']}.")
     if method is None and model.about["is_trivial"]:

@@ -203,7 +203,7 @@ class Model:
         notes = _listed("outside the training range", outside, names)
         is_filled = np.isin(np.arange(X.shape[1]), encoder.imputed)
         imputed = _listed("imputed", np.isnan(X) & is_filled, self.features)
-        for more in (imputed, *(self._on_path(path) if path else ()), on_answer):
+        for more in (imputed, *(self._on_path(path, level) if path else ()), on_answer):
             notes = np.where((notes != "") & (more != ""), notes + "; " + more, notes + more)
         notes[~usable] = (
             "no prediction: the rows before it are missing, or not at the training data's time step"
@@ -211,9 +211,9 @@ class Model:
         is_outside = outside.any(axis=1) | (path.held if path else False)
         return added | {"outside_training_range": is_outside, "prediction_note": notes}
 
-    def _on_path(self, path: Continuation) -> Iterator[np.ndarray]:
+    def _on_path(self, path: Continuation, level: float | None) -> Iterator[np.ndarray]:
         yield np.where(path.held, HELD_NOTE, "").astype(object)
-        if self.intervals and self.intervals.widening:
+        if self.intervals and self.intervals.widening and self.intervals.supports(level or DEFAULT_LEVEL):
             tried = len(self.intervals.widening.ratios)
             note = f"the interval is extrapolated, as held-out paths reached only step {tried}"
             yield np.where(np.arange(len(path.X)) < tried, "", note).astype(object)

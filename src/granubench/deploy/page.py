@@ -96,12 +96,16 @@ def _around_the_estimator(model: Model) -> list[str]:
         said.append(
             f"What follows gives the change in {model.target}, which here means {level.target}. {level.text}"
         )
-    if model.decider:
+    decider = model.decider
+    if decider:
+        answers = ", and near a boundary may give another class than the one that scores highest"
+        if decider.threshold is not None:
+            answers = ". Its threshold applies to those, and often gives another class than the likeliest"
         said.append(
-            "What follows is the model before calibration, so granubench predict gives other probabilities, "
-            "and near a boundary may give another class than the one that scores highest."
+            "What follows is the model before calibration, so granubench predict gives other "
+            f"probabilities{'' if decider.keeps_own else answers}."
         )
-    if model.predictor.class_weights is not None:
+    if model.predictor.class_weights is not None and (not decider or decider.keeps_own):
         said.append("Each class's probability is multiplied by the class's weight before one is chosen.")
     return said
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from granubench.core.anonymity import FEWEST_RECORDS, are_enough, records_of
-from granubench.core.dataset import Dataset
+from granubench.core.dataset import Dataset, lag_columns
 from granubench.core.rounding import rounded, significant, written
 from granubench.drawing.views import Names, TrainingRows
 from granubench.training.encoding import BLANK
@@ -62,6 +62,7 @@ def listed_inputs(predictor: Predictor, dataset: Dataset) -> list[Input]:
     encoder, features, rare = predictor.encoder, _features(predictor, dataset), rare_levels(dataset)
     X, names, listed = encoder.levelled(dataset.X), level_names(dataset), []
     is_filled = are_enough(~np.isnan(X.T), _records(dataset))
+    never_filled = _never_filled(dataset) if dataset.series else {}
     # A column's first output has its fill. A later one may be the mark of a blank.
     fills = dict(zip(encoder.columns[::-1], encoder.fills[::-1], strict=True))
     for column, fill in sorted(fills.items()):
@@ -77,8 +78,19 @@ def listed_inputs(predictor: Predictor, dataset: Dataset) -> list[Input]:
         if blanks := len(X) - len(known):
             values += f"; blank in {blanks:,} row{'s' * (blanks > 1)}"
             if_blank += ", and the model is told that it was blank" * (fill != BLANK)
-        listed.append(Input(name, values, if_blank))
+        listed.append(Input(name, values, never_filled.get(column, if_blank)))
     return listed
+
+
+def _never_filled(dataset: Dataset) -> dict[int, str]:
+    """What a blank does in the features that come from a series' target or time, which are not imputed."""
+    if dataset.recipe["inputs"][0].get("season"):
+        return {0: "is passed over for an earlier value"}
+    lags = lag_columns(dataset.recipe)
+    seasons = range(sum(map(len, lags.values())), len(dataset.features))
+    return dict.fromkeys(
+        [*lags.get(dataset.target, {}).values(), *seasons], "leaves the row with no prediction"
+    )
 
 
 def _features(predictor: Predictor, dataset: Dataset) -> list[str]:

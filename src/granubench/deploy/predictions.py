@@ -55,6 +55,9 @@ def _write(
             counts["rows"] += len(added)
             counts["outside"] += int(added.iloc[:, -2].sum())
             counts["raised"] += model.count_raised(added)
+            if model.classes and pd.api.types.is_float_dtype(added.iloc[:, 0]):
+                # Beside a row with no prediction, the class 1 has become 1.0.
+                added = added.astype({added.columns[0]: "Int64"})
             block = pd.concat([given, added], axis=1).apply(_without_formulas)
             header = [spreadsheet_safe(str(name)) for name in block] if index == 0 else False
             block.to_csv(

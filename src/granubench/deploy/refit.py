@@ -50,7 +50,7 @@ def refit(
     experiment_name: str | None,
     goal: Goal | None = None,
 ) -> Model:
-    choice = choose(design, dataset_name, method_name, experiment_name)
+    choice = choose(design, dataset_name, method_name, experiment_name, must_rank=goal is not None)
     experiment = design.experiments[choice.about["experiment"]]
     return model_of(choice, goal, METRICS[experiment.metric], experiment.protocol.path_steps)
 
@@ -64,6 +64,11 @@ def model_of(
         dataset = as_naive(dataset, method.family.reads)
     if goal:
         goal.check(dataset)
+        if method.family.is_trivial:
+            raise UserError(
+                f"{about['method']} gives every row the same score, so no threshold can tell rows apart. "
+                "Give another --method."
+            )
     with threadpool_limits(1):
         try:
             predictor = fit_on(method, dataset, np.arange(len(dataset.y)), seed, path_steps)
@@ -91,8 +96,17 @@ def model_of(
         return with_decider(model, HeldOutScores(method, dataset, folds, seed, goal, metric))
 
 
-def choose(design: Design, dataset_name: str, method_name: str | None, experiment_name: str | None) -> Choice:
-    """By default the best method of the first leak-free experiment that has the dataset."""
+def choose(
+    design: Design,
+    dataset_name: str,
+    method_name: str | None,
+    experiment_name: str | None,
+    must_rank: bool = False,
+) -> Choice:
+    """By default the best method of the first leak-free experiment that has the dataset.
+
+    Where a class is rare that is often `majority`, which is passed over if the model `must_rank` rows.
+    """
     name = _experiment(design, dataset_name, method_name, experiment_name)
     experiment = design.experiments[name]
     source = design.datasets[experiment.datasets[dataset_name]]
@@ -112,7 +126,7 @@ def choose(design: Design, dataset_name: str, method_name: str | None, experimen
                 f"There are no current leak-free scores{which} on {dataset_name}, so the best method is not "
                 "known. Run the study, or give --method."
             )
-        method_name = ranking[0]
+        method_name = min(ranking, key=lambda key: must_rank and experiment.methods[key].family.is_trivial)
     method, dataset = experiment.methods[method_name], sources.load(source)
     about = {
         "study": design.name,

@@ -27,7 +27,7 @@ def of_intervals(facts: dict[str, Any], target: str) -> Iterator[str]:
                 f"Those rows are worth only {facts['independent_rows']} independent ones, so the intervals "
                 "are rough, and assume that errors are bell-shaped."
             )
-        if facts["steps"]:
+        if (facts["steps"] or 0) > 1:
             yield f"Along a path they widen as held-out paths of up to {facts['steps']} steps showed."
     if facts["negative"]:
         yield (
@@ -44,6 +44,8 @@ def of_decisions(facts: dict[str, Any]) -> Iterator[str]:
     )
     if facts["positive"] is None:
         detail = " (those two are means over the classes)."
+    elif not facts["cases"]:
+        detail = f". No row of {facts['positive']!r} could be held out, so whether it finds any is not known."
     else:
         detail = f". It found {facts['found']:,} of the {facts['cases']:,} rows of {facts['positive']!r}."
     yield f"On {facts['rows']:,} held-out rows: {rates}{detail}"
@@ -88,10 +90,11 @@ def _verdict(facts: dict[str, Any]) -> Iterator[str]:
         can_lean = facts["calibrated"] and not (leans or facts["is_trivial"])
         within = ": the lead could be chance" * (facts["accuracy"] > facts["majority_accuracy"])
         yield f"That is no better than {always}{within}."
-        if can_lean and facts["positive"] not in (None, facts["majority"]):
+        if can_lean and facts["positive"] not in (None, facts["majority"]) and facts["cases"] > 1:
+            sensitivity = "--sensitivity 0.9 or " * (facts["cases"] >= count_needed(0.9))
             yield (
                 f"To find more rows of {facts['positive']!r}, at the price of false alarms, fit with "
-                "--sensitivity 0.9 or --threshold balanced_accuracy."
+                f"{sensitivity}--threshold balanced_accuracy."
             )
 
 

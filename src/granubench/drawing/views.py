@@ -15,6 +15,9 @@ from matplotlib.figure import Figure
 
 from granubench.core.anonymity import are_enough
 from granubench.core.fits import Fit
+from granubench.core.rounding import written
+
+_FARTHEST_SCORE = 1000
 
 
 @dataclass(frozen=True)
@@ -69,14 +72,24 @@ class Names:
     levels: Mapping[int, tuple[str, str]] = field(default_factory=dict)
     answers_second: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda margins, chances: chances > 0.5
 
-    def answer(self, scores: np.ndarray, margins: np.ndarray, chances: np.ndarray, unit: str = "") -> str:
-        """Where the answer turns along rising `scores`, which are as the page prints them."""
-        is_second = self.answers_second(margins, chances)
+    def answer(self, outputs: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]], unit: str = "") -> str:
+        """The score at which the answer turns, rounded down to five digits.
+
+        `outputs` gives the arguments of `answers_second` for scores as the page prints them.
+        """
+        scores = np.arange(-_FARTHEST_SCORE, _FARTHEST_SCORE + 1.0)
+        is_second = self.answers_second(*outputs(scores))
         first, last = (self.classes[int(end)] for end in is_second[[0, -1]])
         if first == last:
             return f"The model always answers “{first}”."
-        turn = scores[np.argmax(is_second != is_second[0]) - 1]
-        return f"Above {round(turn, 2) + 0.0:g}{unit} the model answers “{last}”, and otherwise “{first}”."
+        # A digit at a time, as a strong penalty can leave all rows' scores within a hundredth.
+        for decimals in range(1, 13):
+            turn = scores[np.argmax(is_second != is_second[0]) - 1]
+            if abs(turn) * 10**decimals >= 1e5:
+                break
+            scores = (turn + np.arange(11) / 10**decimals).round(decimals)
+            is_second = self.answers_second(*outputs(scores))
+        return f"Above {written(turn)}{unit} the model answers “{last}”, and otherwise “{first}”."
 
 
 @dataclass(frozen=True)

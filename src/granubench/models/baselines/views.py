@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from granubench.core.anonymity import too_thin
 from granubench.core.rounding import significant, written
@@ -45,8 +46,7 @@ def explain(estimator: Any, names: Names) -> Iterator[Passage]:
         "coefficient alone may even have a surprising sign."
     )
     if len(names.classes) == 2:
-        log_odds = np.arange(-5000, 5001) / 100
-        note += f" {names.answer(log_odds, log_odds, 1 / (1 + np.exp(-log_odds)))}"
+        note += f" {names.answer(lambda log_odds: (log_odds, expit(log_odds)))}"
     if len(shown) < len(order):
         note += f" The first {len(shown)} of {len(order):,} are shown."
     if private := too_thin(int((~is_shown & (spreads > 0)).sum()), "coefficient"):

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from granubench.core.anonymity import LEFT_OUT, too_thin
 from granubench.drawing.views import Names, Passage
 from granubench.models.readable.system import strength
@@ -20,6 +18,7 @@ def explain(estimator: Any, names: Names) -> Iterator[Passage]:
     rules = each_rule(estimator, names.inputs, names.levels, names.target, names.classes)
     note = ["A rule's constant is its value for a typical one of its rows.", *key(estimator, names.classes)]
     if len(names.classes) == 2:
-        chances = np.arange(-10_000, 20_001) / 10_000
-        note.append(names.answer(100 * chances, 2 * chances - 1, chances.clip(*estimator.bounds_), "%"))
+        note.append(
+            names.answer(lambda per_cent: (per_cent / 50 - 1, (per_cent / 100).clip(*estimator.bounds_)), "%")
+        )
     yield Passage("Rules", " ".join(note), cards=rules)
