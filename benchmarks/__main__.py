@@ -1,4 +1,4 @@
-"""`python -m benchmarks PEERS_PYTHON [PART...]` measures those parts, or all, and rewrites them in docs/speed.md."""
+"""`python -m benchmarks PEERS_PYTHON [PART...]` measures those parts, or all, for docs/speed.md."""
 
 import os
 import sys
@@ -51,10 +51,7 @@ def as_markdown(rows: list[Row]) -> str:
     def number(value: float | None, unit: str = "") -> str:
         return "" if value is None else (f"{value:,.0f}" if value >= 100 else f"{value:#.3g}") + unit
 
-    lines = [
-        "| work | against | ours | theirs | ratio | target | loss, ours / theirs | note |",
-        "|---" * 8 + "|",
-    ]
+    table = [["work", "against", "ours", "theirs", "ratio", "target", "loss, ours / theirs", "note"]]
     for row in rows:
         times = (number(row.get(key), " s") for key in ("ours_seconds", "peer_seconds"))
         losses = " / ".join(
@@ -68,8 +65,10 @@ def as_markdown(rows: list[Row]) -> str:
             row.get("target"),
             losses,
         ]
-        lines.append("| " + " | ".join(cell or "" for cell in [*cells, row.get("note")]) + " |")
-    return "\n".join(lines)
+        table.append([cell or "" for cell in [*cells, row.get("note")]])
+    filled = [column for column in zip(*table, strict=True) if any(column[1:])]
+    header, *lines = ("| " + " | ".join(cells) + " |" for cells in zip(*filled, strict=True))
+    return "\n".join([header, "|---" * len(filled) + "|", *lines])
 
 
 def main(peers_python: str, *wanted: str) -> None:
@@ -101,9 +100,7 @@ def main(peers_python: str, *wanted: str) -> None:
     where = f"at commit `{about['commit']}`: {about['machine']}, {os.cpu_count()} cores; {versions}"
     for name in wanted or parts:
         print(f"Measuring: {name}", file=sys.stderr, flush=True)
-        text = (
-            f"{as_markdown(parts[name]())}\n\n<sub>Part `{name}`, measured on {date.today()} {where}.</sub>"
-        )
+        text = f"{as_markdown(parts[name]())}\n\nPart `{name}`, measured on {date.today()} {where}."
         print(text, flush=True)
         if f"<!-- begin {name} -->" in PAGE.read_text(encoding="utf-8"):
             replace_block(PAGE, name, text)

@@ -30,7 +30,7 @@ SECTIONS: dict[str, type[BaseModel]] = {
     **{
         f"`params` of `{family.name}`": family.params
         for family in FAMILIES.values()
-        if not family.wraps_class
+        if not family.wraps_class and family.params.model_fields
     },
     "A table under `datasets`": TableSpec,
     "Signatures under `datasets`": SignatureSpec,
