@@ -60,7 +60,8 @@ def test_a_toy_family_protocol_and_metric_reach_the_report(tmp_path):
         ({"metric": "toys.WORTS"}, "did you mean 'WORST'"),
         ({"protocol": {"kind": "toys.Swapped", "share": 2}}, "protocol.share: must be less than 1"),
         ({"protocol": "toys.Line"}, "toys.Line is no protocol"),
-        ({"datasets": ["iris"]}, "line has no estimator for classification"),
+        ({"datasets": ["iris"]}, "'toys.WORST' is no metric of classification"),
+        ({"datasets": ["iris"], "metric": "accuracy"}, "line has no estimator for classification"),
     ],
 )
 def test_a_wrong_use_is_named(tmp_path, change, message):

@@ -77,7 +77,17 @@ def test_the_paragraph_says_what_ran(tmp_path):
         assert part in text
     assert "gradient" not in text
     cited = {work.split()[0].strip(",") for work in works_cited([(experiment, text)])}
-    assert cited == {"Chang", "Cortes", "Cover", "Eshelman", "Hanmandlu", "Park", "Pedregosa", "Storn"}
+    assert cited == {
+        "Chang",
+        "Cortes",
+        "Cover",
+        "Eshelman",
+        "Hanmandlu",
+        "Park",
+        "Pedregosa",
+        "Radhakrishnan",
+        "Storn",
+    }
 
 
 def test_the_table_has_every_setting_with_its_default(tmp_path):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, FiniteFloat, field_validator, model_validator
 
@@ -122,6 +122,8 @@ class GranulatedInput(Section):
 
 class Apexes(Section):
     """The apexes of a SOFPNN's membership functions, as a figure and a table."""
+
+    model: ClassVar[str] = "sofpnn"
 
     experiment: str
     """An experiment with a method of the model `sofpnn`."""

@@ -81,5 +81,5 @@ def _of_apexes(apexes: Apexes, experiments: Experiments) -> Iterator[str]:
         yield f"experiment: {unknown('experiment', apexes.experiment, experiments)}"
     elif apexes.dataset not in experiment.datasets:
         yield f"dataset: {unknown('dataset', apexes.dataset, experiment.datasets)}"
-    elif all(method.model != "sofpnn" for method in experiment.methods.values()):
-        yield f"experiment: {apexes.experiment} has no method of the model sofpnn"
+    elif all(method.model != apexes.model for method in experiment.methods.values()):
+        yield f"experiment: {apexes.experiment} has no method of the model {apexes.model}"
