@@ -12,7 +12,9 @@ from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError, unknown
 from granubench.deploy.conformal import bound, count_needed, independent_count
 from granubench.metrics.contract import METRICS, Metric, Predictions
-from granubench.tasks.contract import TASKS
+from granubench.tasks import classification
+
+(CLASSIFICATION,) = classification.DECLARED
 
 _CANDIDATES = 200
 # A metric is smoothed over so much of the log odds, as its very peak is mostly the luck of a few rows.
@@ -101,7 +103,7 @@ def decided(probabilities: np.ndarray, positive: int, threshold: float) -> np.nd
 
 def judges_answers(metric: Metric) -> bool:
     """Whether a threshold changes it, and a constant answer cannot win it."""
-    is_of_classes = not metric.task or bool(TASKS[metric.task].weighted_metric)
+    is_of_classes = metric.task in (CLASSIFICATION.name, "")
     return is_of_classes and not (metric.needs or metric.recorded or metric.tuned_by)
 
 
