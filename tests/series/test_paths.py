@@ -155,6 +155,17 @@ def test_naive_paths_repeat_what_was_known(method, season, own):
     np.testing.assert_allclose(path.forecasts, np.resize(y[-season:], 9))
 
 
+@pytest.mark.parametrize(("method", "season"), [(PERSISTENCE, 1), (SEASONAL, 4)])
+@pytest.mark.parametrize("time", [{}, {"time": "t"}])
+def test_a_saved_naive_path_starts_after_rows_that_had_no_lags(method, season, time, own):
+    table = pd.DataFrame({"t": range(50), "y": autoregression(0, 50, 1)})
+    table.loc[45, "y"] = np.nan
+    naive = as_naive(own(table, lags={"y": 4}, season=4, **time), method.family.reads)
+    path = continued(fitted(method, naive), naive.recipe, 9)
+    np.testing.assert_allclose(path.forecasts, np.resize(table.y[-season:], 9))
+    assert not time or path.frame.t[0] == 50
+
+
 def test_a_path_that_runs_away_is_held_and_marked(own):
     dataset = own(pd.DataFrame({"y": autoregression(0, 200, 0.3)}), lags=1)
     predictor = fitted(LINEAR, dataset)

@@ -65,7 +65,7 @@ def build(
             "time": roles.time,
         }
         annotations = series_parts.annotations(timeline, target.values, rows, horizon, season)
-        recipe.last_rows = series_parts.last_rows(roles, recipe, timeline)
+        recipe.last_rows = series_parts.last_rows(roles, recipe, timeline, horizon, season)
     else:
         ties = [copies] if spec.repeats == "together" else []
         ties += [] if user_groups is None else [user_groups]

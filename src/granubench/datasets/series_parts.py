@@ -73,10 +73,12 @@ def annotations(
     return {name: values[rows] for name, values in found.items()}
 
 
-def last_rows(roles: Roles, recipe: Recipe, timeline: Timeline) -> LastRows:
-    """Those that the lags reach from the step after the last known target, and any after them."""
+def last_rows(roles: Roles, recipe: Recipe, timeline: Timeline, horizon: int, season: int) -> LastRows:
+    """Those that lags or a naive forecast reach from the step after the last known target, and any later."""
     target = roles.read[recipe.target].values[timeline.order]
-    kept = slice(max(np.flatnonzero(~np.isnan(target))[-1] + 1 - max(recipe.depth, 1), 0), None)
+    # Two seasons, for a holiday in the last one.
+    reach = max(recipe.depth, horizon + 2 * (season - 1))
+    kept = slice(max(np.flatnonzero(~np.isnan(target))[-1] + 1 - reach, 0), None)
     rows = timeline.order[kept]
     values = {
         name: [None if np.isnan(value) else value for value in roles.read[name].values[rows].tolist()]
@@ -110,13 +112,11 @@ def as_naive(dataset: Dataset, reads: str) -> Dataset:
     assert dataset.series is not None
     season = {"last_known": 1, "last_season": dataset.series["season"]}[reads]
     entry = Input(column=dataset.target, steps=[dataset.series["horizon"]], season=season)
-    # Two seasons, for a holiday in the last one.
-    kept = slice(-entry.steps[0] - 2 * (season - 1), None)
     recipe = Recipe.read(dataset.recipe)
     assert recipe.last_rows is not None
-    last = LastRows(values={dataset.target: dataset.y[kept].tolist()}, written=recipe.last_rows.written)
-    if "time" in dataset.annotations:
-        last.times = (dataset.annotations["time"][kept].tolist(),) * 2
+    last = recipe.last_rows.model_copy(
+        update={"values": {dataset.target: recipe.last_rows.values[dataset.target]}}
+    )
     recipe = recipe.model_copy(update={"inputs": [entry], "seasons": [], "last_rows": last})
     X = dataset.annotations[reads][:, None]
     return replace(
