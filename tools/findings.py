@@ -2,7 +2,8 @@
 
 A block named `papers/claims` gets `results/papers/tables/claims.md`, and an image
 `figures/suite-baselines-ranks.png` gets `results/suite/figures/baselines-ranks.png`. A block named
-`papers/verdicts/NAME` gets the first item of the verdicts of that experiment.
+`papers/verdicts/NAME` gets the first item of the verdicts of that experiment, `papers/outputs/NAME` that named
+output, and `wide/TABLE/rows` a table without its caption.
 """
 
 import re
@@ -37,11 +38,17 @@ def how_it_was_run() -> str:
 
 
 def block(study: str, name: str) -> str:
-    table, _, experiment = name.partition("/")
-    text = (RESULTS / study / "tables" / f"{table}.md").read_text("utf-8")
-    if not experiment:
-        return text
-    return text.split(f"### {markdown(experiment)}\n\n- ")[1].splitlines()[0]
+    def read(folder: str, file: str) -> str:
+        return (RESULTS / study / folder / f"{file}.md").read_text("utf-8")
+
+    match name.split("/"):
+        case ["verdicts", experiment]:
+            return read("tables", "verdicts").split(f"### {markdown(experiment)}\n\n- ")[1].splitlines()[0]
+        case ["outputs", output]:
+            return read("outputs", output)
+        case [table, "rows"]:
+            return read("tables", table).split("\n\n")[0]
+    return read("tables", name)
 
 
 def main() -> None:
