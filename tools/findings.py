@@ -1,9 +1,8 @@
 """Copy the bundled studies' own tables and figures into docs/findings.md.
 
-A block named `papers/claims` gets `results/papers/tables/claims.md`, and an image
-`figures/suite-baselines-ranks.png` gets `results/suite/figures/baselines-ranks.png`. A block named
-`papers/verdicts/NAME` gets the first item of the verdicts of that experiment, `papers/outputs/NAME` that named
-output, and `wide/TABLE/rows` a table without its caption.
+A block named `papers/claims` gets `results/papers/tables/claims.md`, and `papers/claims/rows` gets it without
+its caption. `papers/outputs/NAME` gets that named output, and `papers/verdicts/NAME` the first verdict of
+that experiment. An image `figures/wide-auto-ranks.png` gets `results/wide/figures/auto-ranks.png`.
 """
 
 import re
