@@ -32,7 +32,7 @@ def how_it_was_run() -> str:
             fit.info.get("cpu_seconds", 0) for place in by_files.values() for fit in results.fits(*place)
         ]
         counts = f"{len(seconds):,} | {sum(seconds) / 60:.0f} min | {len(results.failures)}"
-        lines.append(f"| `{name}` | {counts} | `{about['commit']}` | {about['machine']} |")
+        lines.append(f"| `{name}` | {counts} | `{str(about['commit'])[:12]}` | {about['machine']} |")
     return "\n".join(lines)
 
 
