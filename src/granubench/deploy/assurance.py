@@ -9,7 +9,7 @@ import numpy as np
 from granubench.core.dataset import Dataset
 from granubench.deploy import summary
 from granubench.deploy.decisions import Decider, HeldOutScores, Scored
-from granubench.deploy.folds import ENOUGH_ROWS, Fold, held_rows
+from granubench.deploy.folds import ENOUGH_ROWS, Fold, held_predictions, held_rows
 from granubench.deploy.intervals import DEFAULT_LEVEL, Intervals
 from granubench.deploy.majority import against_majority
 from granubench.deploy.model import Model
@@ -26,7 +26,7 @@ def with_intervals(model: Model, dataset: Dataset, folds: list[Fold], reads: str
     if not folds:
         return _told(model, summary=[_UNSPLIT.format("intervals")])
     rows = held_rows(folds)
-    raw = np.concatenate([fold.predict(dataset.X[fold.held]) for fold in folds])
+    raw = held_predictions(dataset, folds)
     predicted, units = model.possible(raw), model.units(dataset.X[rows])
     # Forecasts several steps ahead share their errors over that many rows.
     groups = rows // dataset.series["horizon"] if dataset.series else dataset.groups[rows]

@@ -68,6 +68,11 @@ def held_rows(folds: list[Fold]) -> np.ndarray:
     return np.concatenate([fold.held for fold in folds])
 
 
+def held_predictions(dataset: Dataset, folds: list[Fold]) -> np.ndarray:
+    """For the `held_rows`, in their order."""
+    return np.concatenate([fold.predict(dataset.X[fold.held]) for fold in folds])
+
+
 def _are_enough(dataset: Dataset, held: np.ndarray) -> bool:
     rarest = np.inf
     if dataset.classes:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from granubench.core.dataset import Dataset, lag_columns
-from granubench.deploy.folds import Fold, held_rows
+from granubench.deploy.folds import Fold, held_predictions, held_rows
 from granubench.deploy.model import Model
 
 # Each column is shuffled in about so many rows in all, of which a small table gives each several times.
@@ -44,7 +44,7 @@ def errors(model: Model) -> Errors | None:
     if is_series := "last_known" in dataset.annotations:
         last = dataset.annotations["last_known"][held]
         trivial = np.where(np.isnan(last), trivial, last)
-    predicted = np.concatenate([fold.predict(dataset.X[fold.held]) for fold in folds])
+    predicted = held_predictions(dataset, folds)
     ours, theirs = np.abs(np.array([model.possible(predicted), trivial]) - dataset.y[held])
     answer = "the last known value" if is_series else "the mean"
     return Errors(float(ours.mean()), float(np.sqrt(np.mean(ours**2))), answer, float(theirs.mean()))
@@ -81,9 +81,14 @@ def table_columns(dataset: Dataset) -> dict[str, list[int]]:
         f"earlier {name}" if name == dataset.target else name: list(steps.values())
         for name, steps in lag_columns(dataset.recipe).items()
     }
-    if seasons := list(range(sum(map(len, columns.values())), len(dataset.features))):
+    if seasons := season_columns(dataset):
         columns[f"{dataset.recipe['time']} (the season)"] = seasons
     return columns
+
+
+def season_columns(dataset: Dataset) -> list[int]:
+    """The features that come from a series' time. They follow those of the table's columns."""
+    return list(range(sum(map(len, lag_columns(dataset.recipe).values())), len(dataset.features)))
 
 
 def _loss(dataset: Dataset, fold: Fold, X: np.ndarray, y: np.ndarray) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 from granubench.core.anonymity import FEWEST_RECORDS, are_enough, records_of
 from granubench.core.dataset import Dataset, lag_columns
 from granubench.core.rounding import rounded, significant, written
+from granubench.deploy.importance import season_columns
 from granubench.drawing.views import Names, TrainingRows
 from granubench.training.encoding import BLANK
 from granubench.training.predictor import Predictor
@@ -86,8 +87,7 @@ def _never_filled(dataset: Dataset) -> dict[int, str]:
     """What a blank does in the features that come from a series' target or time, which are not imputed."""
     if dataset.recipe["inputs"][0].get("season"):
         return {0: "is passed over for an earlier value"}
-    lags = lag_columns(dataset.recipe)
-    seasons = range(sum(map(len, lags.values())), len(dataset.features))
+    lags, seasons = lag_columns(dataset.recipe), season_columns(dataset)
     return dict.fromkeys(
         [*lags.get(dataset.target, {}).values(), *seasons], "leaves the row with no prediction"
     )

@@ -1,5 +1,7 @@
 """Refit one of a study's methods on all of a dataset's rows."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,6 +57,17 @@ def refit(
     return model_of(choice, goal, METRICS[experiment.metric], experiment.protocol.path_steps)
 
 
+@contextmanager
+def naming_failure(about: dict[str, Any]) -> Iterator[None]:
+    """Whatever an estimator raises inside becomes a message for the user."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"Fitting {about['method']} failed: {type(error).__name__}: {error}") from error
+
+
 def model_of(
     choice: Choice, goal: Goal | None = None, metric: Metric | None = None, path_steps: int = 1
 ) -> Model:
@@ -70,12 +83,8 @@ def model_of(
                 "Give another --method."
             )
     with threadpool_limits(1):
-        try:
+        with naming_failure(about):
             predictor = fit_on(method, dataset, np.arange(len(dataset.y)), seed, path_steps)
-        except UserError:
-            raise
-        except Exception as error:
-            raise UserError(f"Fitting {about['method']} failed: {type(error).__name__}: {error}") from error
         folds = held_out_folds(method, dataset, seed, path_steps)
         about = about | {
             "held_rows": sum(len(fold.held) for fold in folds),

@@ -14,7 +14,7 @@ from granubench.core.errors import UserError
 from granubench.core.split import Split, derive_seed
 from granubench.datasets.signatures.trials import REFERENCES
 from granubench.deploy import model_file
-from granubench.deploy.refit import Choice, default_path
+from granubench.deploy.refit import Choice, default_path, naming_failure
 from granubench.deploy.signatures.scorer import Scorer, features_by_count
 from granubench.deploy.signatures.stored import save
 from granubench.deploy.signatures.thresholds import HeldOut, require_rate
@@ -37,13 +37,8 @@ def fit_and_save(choice: Choice, out: Path | None, far: float | None) -> list[st
     if out and os.path.lexists(out) and not model_file.is_model(out):
         raise UserError(f"{out} exists, and is not from an earlier fit. Give --out another name.")
     rows = training_rows(dataset, np.empty(0), np.random.default_rng(seed))
-    try:
-        with threadpool_limits(1):
-            verifier = fit_split(method, dataset, Split(0, 0, "", seed, rows, rows[:0]), about).at_far(far)
-    except UserError:
-        raise
-    except Exception as error:
-        raise UserError(f"Fitting {about['method']} failed: {type(error).__name__}: {error}") from error
+    with naming_failure(about), threadpool_limits(1):
+        verifier = fit_split(method, dataset, Split(0, 0, "", seed, rows, rows[:0]), about).at_far(far)
     save(verifier, out := out or default_path(choice))
     return [*_summary(verifier), f"Verifier: {out}"]
 
