@@ -88,16 +88,18 @@ def _against_lstsq(X: np.ndarray, y: np.ndarray, max_inputs: int, target: str) -
 
 def _lstsq_error(bank: Bank, structure: np.ndarray) -> float:
     """Build one node's design matrix in NumPy, fit it and score it."""
-    rows, partitions = bank.rows, structure[2:][structure[2:] >= 0]
-    grades = [rows.grades[partition, : rows.n_functions[partition]] for partition in partitions]
+    partitions, n_signals = structure[2:][structure[2:] >= 0], len(bank.mean)
+    table = bank.table[:, : bank.problem.targets.shape[1]]
+    signals, target, all_grades = table[:n_signals], table[n_signals], table[n_signals + 1 :]
+    grades = [all_grades[3 * partition :][: bank.designer.n_functions[partition]] for partition in partitions]
     firing = grades[0]
     for of_input in grades[1:]:
         firing = (firing[:, None] * of_input).reshape(-1, firing.shape[1])
-    variables = rows.signals if structure[1] else rows.signals[partitions // 2]
+    variables = signals if structure[1] else signals[partitions // 2]
     factors = np.vstack([np.ones(variables.shape[1]), variables])
     left, right = polynomial_terms(int(structure[0]), len(variables)).T
     design = (firing[:, None] * (factors[left] * factors[right])).reshape(-1, firing.shape[1]).T
-    target, n = rows.targets[0], rows.n_fit
+    n = bank.problem.n_fit
     coefficients = np.linalg.lstsq(design[:n], target[:n])[0]
     return float(np.mean((design[n:] @ coefficients - target[n:]) ** 2)) * bank.target_scale**2
 

@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from granubench import SOFPNNClassifier, SOFPNNRegressor
 from granubench.core.errors import UserError
 from granubench.granulation import hcm
-from granubench.models.sofpnn import least_squares, structures
+from granubench.models.sofpnn import designs, least_squares, structures
 from granubench.models.sofpnn.layer import Layer
 from granubench.models.sofpnn.network import sources
 from granubench.models.sofpnn.spec import PRESETS, SOFPNN, Params, Settings
@@ -255,13 +255,7 @@ def test_kernels_keep_one_signature():
     warm()
     SOFPNNClassifier(learner="exhaustive", **QUICK).fit(np.asfortranarray(X, dtype=np.float32), y // 10)
     regressor(preset="paper", ridge=1).fit(X[:, :1], y.astype(int), validation=(X[:1, :1], y[:1]))
-    kernels = (
-        hcm._centres,
-        structures._decode,
-        structures._fields,
-        least_squares.fit_node,
-        least_squares.selection_errors,
-    )
+    kernels = (hcm._best_starts, structures._decode, designs._write, least_squares._fit, least_squares._score)
     assert [len(kernel.signatures) for kernel in kernels] == [1] * 5
 
 

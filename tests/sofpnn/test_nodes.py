@@ -6,7 +6,7 @@ import pytest
 
 from granubench.granulation.hcm import apex_table
 from granubench.models.sofpnn.layer import Layer, Problem
-from granubench.models.sofpnn.network import memberships, polynomial_terms
+from granubench.models.sofpnn.network import layer_output, memberships, polynomial_terms
 from granubench.models.sofpnn.spec import PRESETS
 from granubench.models.sofpnn.structures import Space, count_nodes
 
@@ -105,7 +105,9 @@ def test_nodes_agree_with_lstsq(shape, wide):
     layer = layer_on(X, targets, 1200, membership=shape, consequent="T*" if wide else "T", ridge=1e-11)
     structures = space(4, wide, max_inputs=3, max_coefficients=130).from_points(rng.random((25, 8)))
     assert set(structures[:, 0]) == {1, 2, 3, 4}
-    outputs = np.array(layer.fit(structures)[1])
+    nodes, passed_on = layer.fit(structures)
+    outputs = np.array([layer_output(own, X.T, shape, layer.problem.output_bounds) for own in nodes])
+    np.testing.assert_allclose(passed_on, outputs, atol=1e-8)
     for index, (structure, loss) in enumerate(zip(structures, layer.losses(structures), strict=True)):
         design = textbook_design(X, layer.problem.apexes, structure, shape)
         expected = (design @ np.linalg.lstsq(design[:1200], targets.T[:1200])[0]).T

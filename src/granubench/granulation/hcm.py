@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from granubench.core.compiled import kernel
+from granubench.core.compiled import bare_kernel
+from granubench.core.lanes import item
 
 FUNCTION_COUNTS = (2, 3)
 # Values closer than this share of their size differ by rounding alone.
@@ -32,39 +33,46 @@ def _distinct(variable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return ordered[edges[:-1]], (edges[1:] - edges[:-1]).astype(np.float64)
 
 
-@kernel
 def _centres(values: np.ndarray, counts: np.ndarray, k: int) -> np.ndarray:
-    """The hard c-means optimum for sorted, distinct values. It is exact, so it needs no seed.
-
-    In one dimension a cluster is a run of values, and the least squared error is the greatest sum of
-    (run's total)² / (run's size). The best start of the last run never falls as its end rises, so
-    halving the range of ends finds every start in n log n steps.
-    """
-    n = len(values)
-    middle = values[n // 2]
-    size, total = np.zeros(n + 1), np.zeros(n + 1)
-    gain = np.zeros((k, n + 1))
-    for i in range(n):
-        size[i + 1] = size[i] + counts[i]
-        total[i + 1] = total[i] + counts[i] * (values[i] - middle)
-        gain[0, i + 1] = total[i + 1] ** 2 / size[i + 1]
-    start = np.zeros((k, n + 1), np.int64)
-    for run in range(1, k):
-        pending = [(n if run == k - 1 else run + 1, n, run, n - 1)]
-        while pending:
-            first_end, last_end, first_start, last_start = pending.pop()
-            end = (first_end + last_end) // 2
-            gain[run, end] = -1.0
-            for i in range(first_start, min(last_start, end - 1) + 1):
-                candidate = gain[run - 1, i] + (total[end] - total[i]) ** 2 / (size[end] - size[i])
-                if candidate > gain[run, end]:
-                    gain[run, end], start[run, end] = candidate, i
-            if first_end < end:
-                pending.append((first_end, end - 1, first_start, start[run, end]))
-            if end < last_end:
-                pending.append((end + 1, last_end, start[run, end], last_start))
-    centres, end = np.empty(k), n
+    """The hard c-means optimum for sorted, distinct values. It is exact, so it needs no seed."""
+    end, middle = len(values), values[len(values) // 2]
+    size, total = sums = np.zeros((2, end + 1))
+    sums[:, 1:] = counts.cumsum(), (counts * (values - middle)).cumsum()
+    start, centres = np.zeros((k, end + 1), np.int64), np.empty(k)
+    _best_starts(size, total, np.empty(start.shape), start)
     for run in range(k - 1, -1, -1):
         i = start[run, end]
         centres[run], end = middle + (total[end] - total[i]) / (size[end] - size[i]), i
     return centres
+
+
+@bare_kernel
+def _best_starts(size: np.ndarray, total: np.ndarray, gain: np.ndarray, start: np.ndarray) -> None:
+    """Where each run starts for each end, given the running sizes and totals of the values.
+
+    In one dimension a cluster is a run of values, and the least squared error is the greatest sum of
+    (run's total)² / (run's size). The best start of the last run never falls as its end rises, so
+    halving the gaps between ends finds every start in n log n steps.
+    """
+    n = len(size) - 1
+    for end in range(1, n + 1):
+        gain[0, end] = item(total, (end,)) ** 2 / item(size, (end,))
+    widest = 1
+    while 2 * widest <= n:
+        widest *= 2
+    for run in range(1, len(start)):
+        # The last run has only one end.
+        gap = n if run == len(start) - 1 else widest
+        while gap:
+            for end in range(gap, n + 1, 2 * gap):
+                best, most = item(start, (run, end - gap)) if end > gap else run, -1.0
+                last = item(start, (run, end + gap)) if end + gap <= n else n
+                for i in range(best, last + 1 if last < end else end):
+                    rise = item(total, (end,)) - item(total, (i,))
+                    candidate = item(gain, (run - 1, i)) + rise * rise / (
+                        item(size, (end,)) - item(size, (i,))
+                    )
+                    if candidate > most:
+                        best, most = i, candidate
+                start[run, end], gain[run, end] = best, most
+            gap = 0 if run == len(start) - 1 else gap // 2

@@ -1,21 +1,19 @@
 """One layer's view of the rows: it scores structures, and turns them into nodes in the data's units."""
 
 from dataclasses import dataclass
-from math import comb
+from itertools import chain, product
 
 import numpy as np
 
+from granubench.core.lanes import LANES, aligned_zeros, padded
 from granubench.granulation.hcm import apex_table
-from granubench.models.sofpnn.least_squares import Rows, fit_node, selection_errors
-from granubench.models.sofpnn.network import (
-    CONSTANT,
-    Node,
-    layer_output,
-    memberships,
-    polynomial_terms,
-    unpadded,
-)
+from granubench.models.sofpnn.designs import Designer
+from granubench.models.sofpnn.least_squares import Designs, fit, squared_errors
+from granubench.models.sofpnn.network import CONSTANT, Node, memberships, polynomial_terms, unpadded
 from granubench.models.sofpnn.spec import Settings
+
+# Keeps the line, to which the ridge draws the rules, defined when signals are collinear.
+LINE_RIDGE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Bank:
         self, problem: Problem, signals: np.ndarray, targets: np.ndarray, apexes: np.ndarray, wide: bool
     ) -> None:
         n_fit, settings = problem.n_fit, problem.settings
-        self.signals, self.apexes = signals, apexes.reshape(-1, 3)
+        self.problem, self.apexes = problem, apexes.reshape(-1, 3)
         n_functions = np.isfinite(self.apexes).sum(axis=1)
         self.most_functions = n_functions[1::2]
         # The deviation includes the apexes' spread, for a signal that varies on selection rows alone.
@@ -50,48 +48,59 @@ class Bank:
         self.target_scale = float(targets[:, :n_fit].std()) or 1.0
         self.bounds = (problem.output_bounds - self.target_mean[:, None]) / self.target_scale
 
-        grades = np.zeros((len(self.apexes), 3, signals.shape[1]))
+        n_signals, n_rows = signals.shape
+        first_grade = n_signals + len(targets)
+        self.table = aligned_zeros(first_grade + self.apexes.size, padded(n_rows) + LANES)
+        rows = self.table[:, :n_rows]
+        rows[:n_signals] = (signals - self.mean[:, None]) / self.scale[:, None]
+        rows[n_signals:first_grade] = (targets - self.target_mean[:, None]) / self.target_scale
         for partition, peaks in enumerate(self.apexes):
-            grades[partition, : n_functions[partition]] = memberships(
-                signals[partition // 2], unpadded(peaks), settings.membership
-            )
-        standard = np.empty((len(signals) + len(targets), signals.shape[1]))
-        standard[: len(signals)] = (signals - self.mean[:, None]) / self.scale[:, None]
-        standard[len(signals) :] = (targets - self.target_mean[:, None]) / self.target_scale
-        # With more signals than rows, all their products would outgrow the data, and few are ever needed.
-        tabled = standard[: len(standard) if len(signals) <= n_fit else 0, :n_fit]
-        self.rows = Rows(
-            standard[: len(signals)],
-            standard[len(signals) :],
-            grades,
-            ((apexes - self.mean[:, None, None]) / self.scale[:, None, None]).reshape(-1, 3),
-            n_functions,
-            tabled @ tabled.T,
-            *_term_table(len(signals) if wide else 0, settings.max_coefficients),
-            n_fit,
-            settings.ridge,
-            settings.shrinkage,
-        )
+            grades = memberships(signals[partition // 2], unpadded(peaks), settings.membership)
+            rows[first_grade + 3 * partition :][: len(grades)] = grades
+        standard = ((apexes - self.mean[:, None, None]) / self.scale[:, None, None]).reshape(-1, 3)
+        self.designer = Designer(standard, len(targets), wide, settings.max_coefficients)
 
     def squared_errors(self, structures: np.ndarray) -> np.ndarray:
-        return selection_errors(structures, self.rows, self.bounds).sum(axis=1) * self.target_scale**2
+        """Step 7: each node's summed squared error on the selection rows."""
+        rows = range(self.problem.n_fit, self.problem.targets.shape[1])
+        return squared_errors(*self._fitted(structures), self.table, rows, self.bounds) * self.target_scale**2
 
-    def nodes(self, structure: np.ndarray) -> list[Node]:
-        """The fitted node for each target."""
-        variables, centres, coefficients = fit_node(structure, self.rows)
+    def fit(self, structures: np.ndarray) -> tuple[list[list[Node]], np.ndarray]:
+        """For each target: the fitted nodes, and their outputs on all rows."""
+        designs, coefficients = self._fitted(structures)
+        rows = range(self.problem.targets.shape[1])
+        outputs = np.empty((len(self.bounds), len(structures), len(rows)))
+        squared_errors(designs, coefficients, self.table, rows, self.bounds, outputs)
+        outputs *= self.target_scale
+        outputs += self.target_mean[:, None, None]
+        return list(map(list, zip(*map(self._nodes, structures, coefficients), strict=True))), outputs
+
+    def _fitted(self, structures: np.ndarray) -> tuple[Designs, np.ndarray]:
+        n_fit, settings = self.problem.n_fit, self.problem.settings
+        slopes = fit(self.designer.lines(structures), self.table, n_fit, max(settings.ridge, LINE_RIDGE), 0.0)
+        designs = self.designer.nodes(structures, slopes)
+        return designs, fit(designs, self.table, n_fit, settings.ridge, settings.shrinkage)
+
+    def _nodes(self, structure: np.ndarray, coefficients: np.ndarray) -> list[Node]:
+        """The node for each target, in the data's units."""
         polynomial_type, partitions = int(structure[0]), structure[2:][structure[2:] >= 0]
+        variables = np.arange(len(self.mean)) if structure[1] else partitions // 2
         if polynomial_type == CONSTANT:
-            variables, centres = variables[:0], centres[:, :0]
-        scale = self.scale[variables]
-        units = np.append(1.0, scale)[polynomial_terms(polynomial_type, len(variables))].prod(axis=1)
-        coefficients = coefficients.reshape(-1, len(centres), len(units)) * self.target_scale / units
+            variables = variables[:0]
+        granules = np.array(list(product(*map(unpadded, self.apexes[partitions]))))
+        centres = np.tile(self.mean, (len(granules), 1))
+        centres[:, partitions // 2] = granules
+        terms = polynomial_terms(polynomial_type, len(variables))
+        units = np.append(1.0, self.scale[variables])[terms].prod(axis=1)
+        coefficients = coefficients[:, : len(granules) * len(terms)].reshape(-1, len(granules), len(terms))
+        coefficients = coefficients * self.target_scale / units
         coefficients[:, :, 0] += self.target_mean[:, None]
         shared = {
             "inputs": partitions // 2,
             "apexes": self.apexes[partitions],
             "type": polynomial_type,
             "variables": variables,
-            "centres": self.mean[variables] + centres * np.where(np.isfinite(scale), scale, 0),
+            "centres": centres.take(variables, axis=1),
         }
         return [shared | {"coefficients": of_target} for of_target in coefficients]
 
@@ -118,13 +127,8 @@ class Layer:
 
     def fit(self, structures: np.ndarray) -> tuple[list[list[Node]], list[np.ndarray]]:
         """For each target: its nodes, and their outputs on all rows."""
-        shape, bounds = self.problem.settings.membership, self.problem.output_bounds
-        nodes, outputs = [], []
-        for bank in self.banks:
-            for of_target in zip(*map(bank.nodes, structures), strict=True):
-                nodes.append(list(of_target))
-                outputs.append(layer_output(nodes[-1], bank.signals, shape, bounds))
-        return nodes, outputs
+        nodes, outputs = zip(*(bank.fit(structures) for bank in self.banks), strict=True)
+        return list(chain(*nodes)), list(chain(*outputs))
 
 
 def _apexes(problem: Problem, signals: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -132,16 +136,3 @@ def _apexes(problem: Problem, signals: np.ndarray, target: np.ndarray) -> np.nda
     fitting = signals[:, : problem.n_fit]
     flat = np.ptp(fitting, axis=1) <= 1e-10 * np.ptp(target[: problem.n_fit])
     return apex_table(np.where(flat[:, None], fitting[:, :1], fitting), problem.settings.granulation)
-
-
-def _term_table(n_wide: int, max_coefficients: int) -> tuple[np.ndarray, np.ndarray]:
-    terms, spans, end = [], np.zeros((5, 4, 2), np.int64), 0
-    for polynomial_type in (1, 2, 3, 4):
-        for column, n_variables in enumerate((n_wide, 1, 2, 3)):
-            # No node can afford the products of very many inputs, so they are not listed.
-            if polynomial_type > 2 and column == 0 and comb(n_variables, 2) > max_coefficients:
-                continue
-            terms.append(polynomial_terms(polynomial_type, n_variables))
-            spans[polynomial_type, column] = end, end + len(terms[-1])
-            end += len(terms[-1])
-    return np.concatenate(terms), spans

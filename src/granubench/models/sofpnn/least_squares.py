@@ -1,201 +1,217 @@
-"""Compiled least-squares fits of nodes (Step 6), in standardised units and in blocks of rows."""
+"""Compiled ridge fits of many small models to the columns of one table, in blocks of rows (Step 6)."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from granubench.core.compiled import inline, kernel
+from granubench.core.compiled import bare_kernel, inline
+from granubench.core.lanes import (
+    LANES,
+    add_product,
+    aligned_zeros,
+    item,
+    load,
+    padded,
+    store,
+    times,
+    total,
+    zeros,
+)
 
-# A block's design matrix stays in the CPU's cache, so time is proportional to the rows.
-BLOCK_ROWS = 256
-# Keeps the line, to which the ridge draws the rules, defined when signals are collinear.
-LINE_RIDGE = 1e-3
-
-
-class Rows(NamedTuple):
-    """What all nodes of a layer share. The first `n_fit` rows fit a node, and the others score it."""
-
-    signals: np.ndarray  # (signals, rows)
-    targets: np.ndarray  # (targets, rows)
-    grades: np.ndarray  # (partitions, 3, rows)
-    apexes: np.ndarray  # (partitions, 3)
-    n_functions: np.ndarray  # (partitions,)
-    moments: np.ndarray  # products of [signals; targets] with themselves over the fitting rows, or empty
-    terms: np.ndarray  # `polynomial_terms` of every polynomial, end to end
-    term_spans: np.ndarray  # (type, number of inputs or 0 for T*, 2): each one's start and end in `terms`
-    n_fit: int
-    ridge: float
-    shrinkage: float
+# A block's design matrix stays in the CPU's cache. At a power of two, its columns would evict each other.
+BLOCK_ROWS = 31 * LANES
+# Products of columns are summed for 4 × 4 of them at a time.
+_TILE = 4
 
 
-@kernel
-def _layout(structure: np.ndarray, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The polynomial's variables and terms, and each rule's functions and centre."""
-    n_inputs, n_rules = 0, 1
-    while n_inputs < 3 and structure[2 + n_inputs] >= 0:
-        n_rules *= rows.n_functions[structure[2 + n_inputs]]
-        n_inputs += 1
-    wide = structure[1] == 1
-    variables = np.empty(len(rows.signals) if wide else n_inputs, np.int64)
-    for i in range(len(variables)):
-        variables[i] = i if wide else structure[2 + i] // 2
-    # A variable that no premise tests is centred on its mean, which is 0 here.
-    functions, centres = np.empty((n_rules, n_inputs), np.int64), np.zeros((n_rules, len(variables)))
-    for rule in range(n_rules):
-        rest = rule
-        for i in range(n_inputs - 1, -1, -1):
-            partition = structure[2 + i]
-            functions[rule, i] = rest % rows.n_functions[partition]
-            rest //= rows.n_functions[partition]
-            centres[rule, partition // 2 if wide else i] = rows.apexes[partition, functions[rule, i]]
-    span = rows.term_spans[structure[0], 0 if wide else n_inputs]
-    return variables, rows.terms[span[0] : span[1]], functions, centres
+class Designs(NamedTuple):
+    """How each model's design matrix is made from a table of shape (sources, rows), padded by `LANES` rows.
+
+    Column 0 holds ones. The model's own columns follow, and then its targets. A step sets one column to
+    an earlier one × (a source − a shift).
+    """
+
+    steps: np.ndarray  # (models, steps, 3): the column, the earlier column and the source
+    shifts: np.ndarray  # (models, steps)
+    sizes: np.ndarray  # (models, 2): how many steps and own columns each has
+    priors: np.ndarray  # (models, targets, own columns): the coefficients to which the ridge draws
+
+    def room(self) -> np.ndarray:
+        return aligned_zeros(1 + padded(sum(self.priors.shape[1:])), BLOCK_ROWS)
 
 
-@kernel
-def _design(structure: np.ndarray, layout: tuple, rows: Rows, start: int, stop: int) -> np.ndarray:
-    """Firing strength × term for each rule and term, and then the targets: shape (columns, rows)."""
-    variables, terms, functions, centres = layout
-    n, n_coefficients = stop - start, len(functions) * len(terms)
-    design = np.empty((n_coefficients + len(rows.targets), n))
-    factors = np.empty((1 + len(variables), n))
-    for rule in range(len(functions)):
-        first = rule * len(terms)
-        for r in range(n):
-            design[first, r] = 1.0
-        for i in range(functions.shape[1]):
-            grades = rows.grades[structure[2 + i], functions[rule, i], start:stop]
-            for r in range(n):
-                design[first, r] *= grades[r]
-        for i in range(len(variables)):
-            signal, centre = rows.signals[variables[i], start:stop], centres[rule, i]
-            for r in range(n):
-                factors[1 + i, r] = signal[r] - centre
-        # Column `first + i` is linear in variable i, so a product needs only its other factor.
-        for t in range(1, len(terms)):
-            factor, earlier = terms[t, 0], first + terms[t, 1]
-            for r in range(n):
-                design[first + t, r] = design[earlier, r] * factors[factor, r]
-    for t in range(len(rows.targets)):
-        target = rows.targets[t, start:stop]
-        for r in range(n):
-            design[n_coefficients + t, r] = target[r]
-    return design
+def fit(designs: Designs, table: np.ndarray, n_rows: int, ridge: float, shrinkage: float) -> np.ndarray:
+    """Coefficients from the first `n_rows`, shaped as the priors.
+
+    A model's ridge grows by `shrinkage` times the variance that it leaves unexplained.
+    """
+    coefficients, design = designs.priors.copy(), designs.room()
+    system, factor = aligned_zeros(2, len(design) - 1, len(design) - 1)
+    _fit(*designs[:3], table, n_rows, ridge, shrinkage, design, system, factor, coefficients)
+    return coefficients
+
+
+def squared_errors(
+    designs: Designs,
+    coefficients: np.ndarray,
+    table: np.ndarray,
+    rows: range,
+    bounds: np.ndarray,
+    outputs: np.ndarray | None = None,
+) -> np.ndarray:
+    """Each model's squared errors, summed over `rows` and targets, with its outputs held within `bounds`.
+
+    Those are also written to `outputs`, of shape (targets, models, all rows).
+    """
+    errors, outputs = np.zeros(len(coefficients)), np.empty((0, 0, 0)) if outputs is None else outputs
+    _score(*designs[:3], table, rows.start, rows.stop, coefficients, bounds, designs.room(), outputs, errors)
+    return np.where(np.isnan(errors), np.inf, errors)
 
 
 @inline
-def _dot(matrix: np.ndarray, i: int, j: int, length: int) -> float:
-    total = 0.0
-    for k in range(length):
-        total += matrix[i, k] * matrix[j, k]
-    return total
+def _fill(
+    design: np.ndarray,
+    steps: np.ndarray,
+    shifts: np.ndarray,
+    model: int,
+    n_steps: int,
+    table: np.ndarray,
+    start: int,
+    stop: int,
+) -> int:
+    """The design matrix of the block from `start`, and its rows. Zeros fill up its last lanes."""
+    length = BLOCK_ROWS if start + BLOCK_ROWS < stop else stop - start
+    for r in range(BLOCK_ROWS):
+        design[0, r] = 1.0 if r < length else 0.0
+    for s in range(n_steps):
+        column, earlier = item(steps, (model, s, 0)), item(steps, (model, s, 1))
+        source, shift = item(steps, (model, s, 2)), item(shifts, (model, s))
+        for r in range(0, length, LANES):
+            shifted = add_product(-shift, 1.0, load(table, (source, start + r)))
+            store(design, (column, r), times(load(design, (earlier, r)), shifted))
+    return length
 
 
-@kernel
-def _solve(system: np.ndarray, n: int, ridge: float) -> np.ndarray:
-    """Solve (A + ridge·I)·x = b by Cholesky, in place. A is the first n rows, and each later row is a b."""
-    for j in range(n):
-        # Rounding may take a pivot of collinear columns below the ridge, its true least value.
-        pivot = max(system[j, j] - _dot(system, j, j, j), 1e-13 * system[j, j]) + ridge
-        system[j, j] = inverse = 1 / np.sqrt(pivot)
-        for i in range(j + 1, len(system)):
-            system[i, j] = (system[i, j] - _dot(system, i, j, j)) * inverse
-    for b in range(n, len(system)):
-        for j in range(n - 1, -1, -1):
-            system[b, j] = solved = system[b, j] * system[j, j]
-            for k in range(j):
-                system[b, k] -= solved * system[j, k]
-    return system[n:]
+@inline
+def _add_each(sums: tuple, left: Any, right: tuple) -> tuple:
+    return (
+        add_product(sums[0], left, right[0]),
+        add_product(sums[1], left, right[1]),
+        add_product(sums[2], left, right[2]),
+        add_product(sums[3], left, right[3]),
+    )
 
 
-@kernel
-def _slopes(variables: np.ndarray, rows: Rows) -> np.ndarray:
-    """The linear regression of each target on `variables`."""
-    n = len(variables)
-    system = np.empty((n + len(rows.targets), n))
-    for i in range(len(system)):
-        source = variables[i] if i < n else len(rows.signals) + i - n
-        if len(rows.moments):
-            for j in range(n):
-                system[i, j] = rows.moments[source, variables[j]]
-            continue
-        values = rows.signals[source] if i < n else rows.targets[i - n]
-        for j in range(n):
-            total = 0.0
-            for r in range(rows.n_fit):
-                total += values[r] * rows.signals[variables[j], r]
-            system[i, j] = total
-    return _solve(system, n, max(rows.ridge, LINE_RIDGE))
-
-
-@kernel
-def _noise(system: np.ndarray, n: int, rows: Rows) -> float:
-    """The variance that the node's n coefficients leave unexplained, as a share of the targets'."""
-    solutions, residual = _solve(system.copy(), n, rows.ridge), 0.0
-    for t in range(len(solutions)):
-        residual += system[n + t, n + t]
-        for j in range(n):
-            residual -= solutions[t, j] * system[n + t, j]
-    return max(residual, 0.0) / (len(solutions) * max(rows.n_fit - n, 1))
-
-
-@kernel
-def _coefficients(structure: np.ndarray, layout: tuple, rows: Rows) -> np.ndarray:
-    """All rules' coefficients from one ridge fit. Row t holds target t's, in its first columns."""
-    variables, terms, functions, centres = layout
-    n = len(functions) * len(terms)
-    block = _design(structure, layout, rows, 0, min(BLOCK_ROWS, rows.n_fit))
-    system = np.dot(block, block.T)
-    for start in range(BLOCK_ROWS, rows.n_fit, BLOCK_ROWS):
-        block = _design(structure, layout, rows, start, min(start + BLOCK_ROWS, rows.n_fit))
-        products = np.dot(block, block.T)
-        for i in range(len(system)):
-            for j in range(i + 1):
-                system[i, j] += products[i, j]
-    ridge = rows.ridge
-    if rows.shrinkage > 0:
-        ridge += rows.shrinkage * _noise(system, n, rows)
-    # The ridge draws each rule to the line through all rows, so a rule with few rows stays sensible.
-    slopes = _slopes(variables, rows)
-    for t in range(len(slopes)):
-        for rule in range(len(functions)):
-            for i in range(len(variables)):
-                pull = ridge * slopes[t, i]
-                system[n + t, rule * len(terms)] += pull * centres[rule, i]
-                if len(terms) > 1:
-                    system[n + t, rule * len(terms) + 1 + i] += pull
-    return _solve(system, n, ridge)
-
-
-@kernel
-def fit_node(structure: np.ndarray, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A node's variables, its rules' centres, and its coefficients of shape (targets, rules × terms)."""
-    layout = _layout(structure, rows)
-    variables, terms, functions, centres = layout
-    return variables, centres, _coefficients(structure, layout, rows)[:, : len(functions) * len(terms)]
-
-
-@kernel
-def selection_errors(structures: np.ndarray, rows: Rows, bounds: np.ndarray) -> np.ndarray:
-    """Step 7: each node's summed squared error on the selection rows, of shape (nodes, targets)."""
-    n_targets, n_rows = rows.targets.shape
-    errors = np.zeros((len(structures), n_targets))
-    for index in range(len(structures)):
-        structure = structures[index]
-        layout = _layout(structure, rows)
-        coefficients = _coefficients(structure, layout, rows)
-        for start in range(rows.n_fit, n_rows, BLOCK_ROWS):
-            block = _design(structure, layout, rows, start, min(start + BLOCK_ROWS, n_rows))
-            n = len(block) - n_targets
+@bare_kernel
+def _fit(
+    steps: np.ndarray,
+    shifts: np.ndarray,
+    sizes: np.ndarray,
+    table: np.ndarray,
+    n_rows: int,
+    least_ridge: float,
+    shrinkage: float,
+    design: np.ndarray,
+    system: np.ndarray,
+    factor: np.ndarray,
+    coefficients: np.ndarray,
+) -> None:
+    """`coefficients` start as the priors. `system` is the upper triangle of the columns' products."""
+    n_targets = coefficients.shape[1]
+    for model in range(len(sizes)):
+        n = sizes[model, 1]
+        width = n + n_targets
+        for i in range(width):
+            for j in range(0, width, LANES):
+                store(system, (i, j), zeros())
+        for start in range(0, n_rows, BLOCK_ROWS):
+            length = _fill(design, steps, shifts, model, sizes[model, 0], table, start, n_rows)
+            for i in range(0, width, _TILE):
+                for j in range(i, width, _TILE):
+                    a = b = c = d = (zeros(), zeros(), zeros(), zeros())
+                    for r in range(0, length, LANES):
+                        right = (
+                            load(design, (j + 1, r)),
+                            load(design, (j + 2, r)),
+                            load(design, (j + 3, r)),
+                            load(design, (j + 4, r)),
+                        )
+                        a = _add_each(a, load(design, (i + 1, r)), right)
+                        b = _add_each(b, load(design, (i + 2, r)), right)
+                        c = _add_each(c, load(design, (i + 3, r)), right)
+                        d = _add_each(d, load(design, (i + 4, r)), right)
+                    for k in range(_TILE):
+                        system[i, j + k] += total(a[k])
+                        system[i + 1, j + k] += total(b[k])
+                        system[i + 2, j + k] += total(c[k])
+                        system[i + 3, j + k] += total(d[k])
+        # With shrinkage, a first Cholesky factor serves only to find the unexplained variance.
+        ridge = least_ridge
+        for is_last in range(0 if shrinkage > 0 else 1, 2):
+            residual = 0.0
             for t in range(n_targets):
-                output = np.zeros(block.shape[1])
-                for column in range(n):
-                    coefficient = coefficients[t, column]
-                    for r in range(len(output)):
-                        output[r] += coefficient * block[column, r]
-                total = 0.0
-                for r in range(len(output)):
-                    held = min(max(output[r], bounds[t, 0]), bounds[t, 1])
-                    total += np.inf if np.isnan(output[r]) else (held - block[n + t, r]) ** 2
-                errors[index, t] += total
-    return errors
+                residual += item(system, (n + t, n + t))
+            for v in range(n):
+                pivot = item(system, (v, v))
+                least = 1e-13 * pivot
+                for u in range(v // LANES * LANES, width, LANES):
+                    earlier = zeros()
+                    for k in range(v):
+                        earlier = add_product(earlier, item(factor, (k, v)), load(factor, (k, u)))
+                    store(factor, (v, u), add_product(load(system, (v, u)), -1.0, earlier))
+                # Rounding may take a pivot of collinear columns below the ridge, its true least value.
+                pivot = item(factor, (v, v))
+                inverse = 1 / math.sqrt((least if pivot < least else pivot) + ridge)
+                for t in range(n_targets):
+                    factor[v, n + t] += is_last * ridge * item(coefficients, (model, t, v))
+                    residual -= (inverse * item(factor, (v, n + t))) ** 2
+                for u in range(v // LANES * LANES, width, LANES):
+                    store(factor, (v, u), times(inverse, load(factor, (v, u))))
+                factor[v, v] = inverse
+            if residual > 0:
+                ridge += shrinkage * residual / (n_targets * (n_rows - n if n_rows > n else 1))
+        for t in range(n_targets):
+            for v in range(n - 1, -1, -1):
+                rest = item(factor, (v, n + t))
+                for k in range(v + 1, n):
+                    rest -= item(factor, (v, k)) * item(coefficients, (model, t, k))
+                coefficients[model, t, v] = rest * item(factor, (v, v))
+
+
+@bare_kernel
+def _score(
+    steps: np.ndarray,
+    shifts: np.ndarray,
+    sizes: np.ndarray,
+    table: np.ndarray,
+    first: int,
+    stop: int,
+    coefficients: np.ndarray,
+    bounds: np.ndarray,
+    design: np.ndarray,
+    outputs: np.ndarray,
+    errors: np.ndarray,
+) -> None:
+    for model in range(len(sizes)):
+        n = sizes[model, 1]
+        for start in range(first, stop, BLOCK_ROWS):
+            length = _fill(design, steps, shifts, model, sizes[model, 0], table, start, stop)
+            for t in range(len(bounds)):
+                # The column of ones has served, and now holds the output.
+                for r in range(0, length, LANES):
+                    output = zeros()
+                    for c in range(n):
+                        output = add_product(
+                            output, item(coefficients, (model, t, c)), load(design, (1 + c, r))
+                        )
+                    store(design, (0, r), output)
+                low, high, error = item(bounds, (t, 0)), item(bounds, (t, 1)), 0.0
+                for r in range(length):
+                    held = item(design, (0, r))
+                    held = low if held < low else high if held > high else held
+                    miss = held - item(design, (1 + n + t, r))
+                    error += miss * miss
+                    if len(outputs):
+                        outputs[t, model, start + r] = held
+                errors[model] += error

@@ -7,12 +7,13 @@ functions, and 2·i + 1 is the same with three. Candidates that mean the same no
 """
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations, product
 from math import comb
 
 import numpy as np
 
-from granubench.core.compiled import inline, kernel
+from granubench.core.compiled import bare_kernel, inline
 from granubench.models.sofpnn.spec import Settings
 
 # Table 3: 3 + 3 + 30 + 5 bits.
@@ -38,10 +39,19 @@ class Space:
         coefficients = min(settings.max_coefficients, self.n_rows / settings.rows_per_coefficient)
         types = np.array(settings.polynomial_types)
         max_rules = min(settings.max_rules, int(coefficients))
-        return _decode(points, self.most_functions, types, self.all_signals, max_rules, int(coefficients))
+        structures = np.full((len(points), 5), -1)
+        _decode(
+            points, self.most_functions, types, self.all_signals, max_rules, int(coefficients), structures
+        )
+        return structures
 
     def from_bits(self, chromosomes: np.ndarray) -> np.ndarray:
-        return self.from_points(_fields(chromosomes, self.settings.max_inputs))
+        slots = self.settings.max_inputs
+        readings = (chromosomes >= 0.5).astype(np.float64) @ _place_values(slots)
+        # The first field gives the number of inputs, and so how the others are to be read.
+        return self.from_points(
+            readings[(readings[0, :, 0] * slots).astype(int), np.arange(len(chromosomes))]
+        )
 
     def every_point(self) -> np.ndarray:
         """One point for each distinct node."""
@@ -67,38 +77,23 @@ def count_nodes(n_signals: int, settings: Settings) -> int:
     return premises * len(settings.polynomial_types)
 
 
+@cache
+def _place_values(slots: int) -> np.ndarray:
+    """What each bit adds to each field, for 1 to `slots` inputs. b bits with the value d give d / 2^b."""
+    values = np.zeros((slots, CHROMOSOME_BITS, 2 + 2 * slots))
+    for n_inputs, by_bit in enumerate(values, 1):
+        start = 0
+        for field, length in enumerate([COUNT_BITS, TYPE_BITS] + [INPUT_BITS // n_inputs] * n_inputs):
+            by_bit[start : start + length, field] = 0.5 ** np.arange(1, length + 1)
+            start += length
+        for i in range(n_inputs):
+            by_bit[CHROMOSOME_BITS - FUNCTION_BITS + i, 2 + slots + i] = 1
+    return values
+
+
 @inline
 def _pick(fraction: float, n_options: int) -> int:
-    return min(int(fraction * n_options), n_options - 1)
-
-
-@inline
-def _fraction(bits: np.ndarray, start: int, length: int) -> float:
-    """A field of b bits with the value d, as d / 2^b."""
-    value = 0
-    for i in range(start, start + length):
-        value = 2 * value + (bits[i] >= 0.5)
-    return value / (1 << length)
-
-
-@kernel
-def _fields(chromosomes: np.ndarray, slots: int) -> np.ndarray:
-    points = np.zeros((len(chromosomes), 2 + 2 * slots))
-    for row in range(len(chromosomes)):
-        bits, point = chromosomes[row], points[row]
-        point[0] = _fraction(bits, 0, COUNT_BITS)
-        point[1] = _fraction(bits, COUNT_BITS, TYPE_BITS)
-        n_inputs = 1 + _pick(point[0], slots)
-        share = INPUT_BITS // n_inputs
-        for i in range(n_inputs):
-            point[2 + i] = _fraction(bits, COUNT_BITS + TYPE_BITS + i * share, share)
-            point[2 + slots + i] = bits[CHROMOSOME_BITS - FUNCTION_BITS + i]
-    return points
-
-
-@inline
-def _count_terms(polynomial_type: int, n: int) -> int:
-    return (1, 1 + n, (1 + n) * (2 + n) // 2, 1 + n * (1 + n) // 2)[polynomial_type - 1]
+    return int(fraction * n_options) if fraction < 1 else n_options - 1
 
 
 @inline
@@ -107,16 +102,16 @@ def _polynomial(asked: int, n_inputs: int, n_signals: int, all_signals: bool, ro
     wide = all_signals and n_inputs < n_signals and 1 + n_signals <= room
     n = n_signals if wide else n_inputs
     chosen = 3 if asked == 4 and n == 1 else asked
-    if chosen == 3 and _count_terms(3, n) > room:
+    if chosen == 3 and (1 + n) * (2 + n) // 2 > room:
         chosen = 4 if n > 1 else 2
-    if chosen == 4 and _count_terms(4, n) > room:
+    if chosen == 4 and 1 + n * (1 + n) // 2 > room:
         chosen = 2
-    if chosen == 2 and _count_terms(2, n) > room:
+    if chosen == 2 and 1 + n > room:
         chosen = 1
-    return chosen, int(wide and chosen > 1)
+    return chosen, 1 if wide and chosen > 1 else 0
 
 
-@kernel
+@bare_kernel
 def _decode(
     points: np.ndarray,
     most_functions: np.ndarray,
@@ -124,27 +119,25 @@ def _decode(
     all_signals: bool,
     max_rules: int,
     max_coefficients: int,
-) -> np.ndarray:
-    slots, n_signals = (points.shape[1] - 2) // 2, len(most_functions)
-    structures = np.full((len(points), 5), -1)
+    structures: np.ndarray,
+) -> None:
+    """`structures` start as −1."""
+    slots, n_signals = points.shape[1] // 2 - 1, len(most_functions)
     for row in range(len(points)):
-        point, partitions = points[row], structures[row, 2:]
         n_inputs, n_rules = 0, 1
-        for slot in range(1 + _pick(point[0], slots)):
-            signal = _pick(point[2 + slot], n_signals)
-            functions = min(2 + _pick(point[2 + slots + slot], 2), most_functions[signal])
-            if n_rules * functions > max_rules:
-                functions = min(functions, 2)
-            repeated = False
-            for i in range(n_inputs):
-                repeated |= partitions[i] // 2 == signal
+        for slot in range(1 + _pick(points[row, 0], slots)):
+            signal = _pick(points[row, 2 + slot], n_signals)
+            functions = most_functions[signal]
+            if functions == 3 and (points[row, 2 + slots + slot] < 0.5 or 3 * n_rules > max_rules):
+                functions = 2
+            repeated = structures[row, 2] // 2 == signal or structures[row, 3] // 2 == signal
             if repeated or (n_inputs > 0 and n_rules * functions > max_rules):
                 continue
-            partitions[n_inputs] = 2 * signal + (functions == 3)
-            for i in range(n_inputs, 0, -1):
-                if partitions[i] < partitions[i - 1]:
-                    partitions[i], partitions[i - 1] = partitions[i - 1], partitions[i]
+            place = 2 + n_inputs
+            while place > 2 and structures[row, place - 1] > 2 * signal:
+                structures[row, place] = structures[row, place - 1]
+                place -= 1
+            structures[row, place] = 2 * signal + (functions == 3)
             n_inputs, n_rules = n_inputs + 1, n_rules * functions
-        asked, room = types[_pick(point[1], len(types))], max_coefficients // n_rules
+        asked, room = types[_pick(points[row, 1], len(types))], max_coefficients // n_rules
         structures[row, 0], structures[row, 1] = _polynomial(asked, n_inputs, n_signals, all_signals, room)
-    return structures
