@@ -11,7 +11,7 @@ export XDG_CACHE_HOME ?= $(CURDIR)/.snakemake/cache
 export MPLCONFIGDIR ?= $(XDG_CACHE_HOME)/matplotlib
 endif
 
-.PHONY: run test test-all lowest lint bench calibration findings reference rulegraph
+.PHONY: run test test-all lowest lint bench calibration findings reference rulegraph screenshot
 
 run: .venv/.runnable
 	$(BIN)/snakemake --cores $(CORES)
@@ -40,12 +40,13 @@ lint: .venv/.installed
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+	$(BIN)/mkdocs build
 
 # Rewrites the tables in docs/speed.md. PARTS=granular measures and rewrites one.
 bench: .venv/.installed .venv-peers/.installed
 	$(BIN)/python -m benchmarks .venv-peers/bin/python $(PARTS)
 
-# Simulates studies whose truth is known, and rewrites the table in docs/statistics.md.
+# Simulates studies whose truth is known, and rewrites the table in docs/findings.md.
 calibration: .venv/.installed
 	$(BIN)/python -m calibration
 
@@ -56,13 +57,17 @@ findings: .venv/.installed
 	$(BIN)/snakemake --cores $(CORES) suite
 	$(BIN)/python -m tools.findings
 
-# Rewrites the keys in docs/study-file.md from the schema.
+# Rewrites the generated parts of the reference pages from the code.
 reference: .venv/.installed
 	$(BIN)/python -m tools.reference
 
-# Redraws the README's graph of the rules. It needs Graphviz.
+# Redraws the manual's graph of the rules. It needs Graphviz.
 rulegraph: .venv/.runnable
 	$(BIN)/snakemake --rulegraph -- results/papers/report.html | dot -Grankdir=LR -Tsvg >docs/figures/rulegraph.svg
+
+# Photographs the default study's report for the README. It needs Chromium.
+screenshot: run
+	$(BIN)/python -m tools.screenshot results/default/report.html
 
 .venv/.runnable: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Measures the modelling of plants, and rewrites its tables in docs/series.md.
+"""Measures the modelling of plants, and rewrites the table of real plants in docs/findings.md.
 
 `python -m benchmarks.plants coverage` checks intervals along the paths of generated plants.
 `python -m benchmarks.plants records FOLDER PEERS_PYTHON` runs the command line on the files of `PLANTS`,
@@ -127,4 +127,5 @@ if __name__ == "__main__":
     part, *arguments = sys.argv[1:]
     with threadpool_limits(1):
         print(text := coverage() if part == "coverage" else records(*arguments))
-    replace_block(Path(__file__).parents[1] / "docs" / "series.md", part, text)
+    if part == "records":
+        replace_block(Path(__file__).parents[1] / "docs" / "findings.md", part, text)

@@ -1,7 +1,7 @@
 """Our optimisers against stored runs of their reference code, by the rank-sum test.
 
 `python -m benchmarks.references [OPTIMIZER...]` prints the table. With no names it rewrites the one in
-docs/optimizers.md.
+docs/findings.md.
 """
 
 import sys
@@ -18,7 +18,7 @@ from granubench.tasks.functions.libraries import Function, function_of
 from granubench.tasks.functions.minimizer import Minimizer
 from tools.blocks import replace_block
 
-RUNS, PAGE = SHARED / "oracles" / "optimizer_reference_runs.csv", Path("docs/optimizers.md")
+RUNS, PAGE = SHARED / "oracles" / "optimizer_reference_runs.csv", Path("docs/findings.md")
 PROBLEMS = ("shifted_sphere", "cec2022_f1", "cec2022_f4", "cec2022_f6", "cec2022_f9")
 # The file's names that are not an optimiser of ours with its defaults.
 VARIANTS = {"jaya_abs": {"optimizer": "jaya", "settings": {"signed": True}}}

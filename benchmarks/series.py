@@ -1,5 +1,6 @@
-"""`python -m benchmarks.series FOLDER [PART...]` measures forecasts, and rewrites docs/series.md's tables.
+"""`python -m benchmarks.series FOLDER [PART...]` measures forecasts.
 
+It rewrites the tables of real series in docs/findings.md, and prints those of generated ones too.
 FOLDER has tourism_monthly.csv, co2_monthly.csv and airline_passengers.csv.
 """
 
@@ -177,4 +178,5 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         for part in sys.argv[2:] or PARTS:
             print(text := PARTS[part](Path(sys.argv[1])), end="\n\n", flush=True)
-            replace_block(Path(__file__).parents[1] / "docs" / "series.md", part, text)
+            if part in ("one_step", "paths"):
+                replace_block(Path(__file__).parents[1] / "docs" / "findings.md", part, text)

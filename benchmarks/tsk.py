@@ -1,7 +1,6 @@
 """`measure` times Jang's ANFIS against anfis-toolbox: the same 16 rules, first premises and 500 epochs.
 
-`python -m benchmarks.tsk FOLDER` measures free runs, and rewrites docs/tsk.md's tables. FOLDER has
-tanks_train.csv.
+`python -m benchmarks.tsk FOLDER` prints the speed and the error of free runs. FOLDER has tanks_train.csv.
 """
 
 import json
@@ -30,10 +29,8 @@ from granubench.tasks.series.fitting import SeriesFraming
 from granubench.tasks.series.forecast import continued
 from granubench.tasks.series.paths import scored_predictions
 from granubench.training.predictor import train
-from tools.blocks import replace_block
 
 N_ROWS = 500
-PAGE = Path("docs/tsk.md")
 SIMULATION, HYBRID = (
     Method(model="tsk", learner=one, follow_level=False) for one in ("simulation", "hybrid")
 )
@@ -115,5 +112,4 @@ def free_run_seconds(folder: Path) -> str:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        replace_block(PAGE, "free_run_seconds", free_run_seconds(Path(sys.argv[1])))
-        replace_block(PAGE, "generated_plants", generated_plants())
+        print(free_run_seconds(Path(sys.argv[1])), generated_plants(), sep="\n\n")

@@ -1,4 +1,4 @@
-"""`python -m calibration` rewrites results.csv, and the table in docs/statistics.md that sums it up.
+"""`python -m calibration` rewrites results.csv, and the table in docs/findings.md that sums it up.
 
 `python -m calibration WORD ...` only prints the scenarios that have all those words.
 """
@@ -77,7 +77,7 @@ def main(words: list[str]) -> int:
     results = pd.DataFrame(rows, columns=["kind", "protocol", "setting", "gap", *Rates._fields])
     if not words:
         results.to_csv(RESULTS, index=False, float_format="%.3f")
-        replace_block(Path(__file__).parents[1] / "docs" / "statistics.md", "calibration", summary(results))
+        replace_block(Path(__file__).parents[1] / "docs" / "findings.md", "calibration", summary(results))
     if missed := misses(results):
         print("These miss a limit:", *missed, sep="\n")
     return bool(missed)

@@ -1,11 +1,10 @@
-"""`python -m calibration.majority` rewrites the table in docs/rare-classes.md.
+"""`python -m calibration.majority` measures the test against the commonest class.
 
 It counts how often the verdict lets a method pass as better than always answering the commonest class.
 """
 
 import sys
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from granubench.core.fits import Fit
 from granubench.protocols.contract import protocol_of
 from granubench.stats.sampling.rows import Splits
 from granubench.tasks.classification.report import against_majority
-from tools.blocks import replace_block
 
 STUDIES, SEEDS = 1000, 3
 CV, HOLDOUT = {"kind": "cv", "folds": 5}, {"kind": "holdout"}
@@ -84,14 +82,12 @@ SETTINGS = {
 
 
 def main() -> int:
-    lines = ["| setting | a useless method passes (%) | a useful one passes (%) |", "|---|--:|--:|"]
+    print("| setting | a useless method passes (%) | a useful one passes (%) |\n|---|--:|--:|")
     worst = 0.0
     for name, setting in SETTINGS.items():
         false, power = setting.rate(setting.useless, STUDIES), setting.rate(setting.useful, STUDIES // 5)
-        lines.append(f"| {name} | {100 * false:.1f} | {100 * power:.0f} |")
-        print(lines[-1], flush=True)
+        print(f"| {name} | {100 * false:.1f} | {100 * power:.0f} |", flush=True)
         worst = max(worst, false)
-    replace_block(Path(__file__).parents[1] / "docs" / "rare-classes.md", "majority", "\n".join(lines))
     return worst > ALPHA
 
 

@@ -72,7 +72,7 @@ def test_discriminant_analysis_scores_as_published_on_about_half(loaded, data):
     for name, score in {"wine": 99.4, "seeds": 94.7, "abalone": 64.2}.items():
         assert pairs[f"uci90_{name}"] == (score, score)
     gaps = np.abs(np.diff(list(pairs.values()))).round(6)
-    manual = " ".join((ROOT / "docs/collection.md").read_text(encoding="utf-8").split())
+    manual = " ".join((ROOT / "docs/data.md").read_text(encoding="utf-8").split())
     stated = re.search(r"last digit on (\d+) of the 90 datasets, and is within a point on (\d+)", manual)
     # Some sets are singular, and another BLAS may move one of them.
     assert [(gaps == 0).sum(), (gaps <= 1).sum()] == pytest.approx(list(map(int, stated.groups())), abs=1)

@@ -72,7 +72,7 @@ def test_every_tested_protocol_has_a_row_in_the_manual():
     assert kinds <= {one.protocol for one in SCENARIOS}
     results = pd.read_csv(RESULTS)
     assert list(zip(results["protocol"], results["setting"], strict=True)) == list(BY_SETTING)
-    assert summary(results) in (Path(__file__).parents[2] / "docs/statistics.md").read_text(encoding="utf-8")
+    assert summary(results) in (Path(__file__).parents[2] / "docs/findings.md").read_text(encoding="utf-8")
 
 
 def test_the_recorded_rates_keep_their_limits():

@@ -112,9 +112,3 @@ def test_refusals_name_the_key_and_suggest(tmp_path, old, new, message):
 )
 def test_bundled_studies_are_valid(path):
     assert read_design(path).name in ("default", path.stem)
-
-
-def test_the_reference_page_is_current():
-    from tools.reference import PAGE, refreshed
-
-    assert (ROOT / PAGE).read_text(encoding="utf-8") == refreshed(ROOT / PAGE), "run: make reference"

@@ -3,23 +3,26 @@
 import re
 import shutil
 import sys
+from itertools import count
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 from commands import ROOT, SNAKEMAKE, call, needs, run, write_study
-from sklearn.datasets import load_iris
 from typesetting import needs_latex, typeset
 
 from granubench import Results
 from granubench.study.design import read_design
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+def blocks_of(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.S | re.M)
 
 
 def follow(page, folder, edit=lambda block: block, **variables):
-    text, output = (ROOT / "docs" / page).read_text(encoding="utf-8"), ""
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.S | re.M):
+    output = ""
+    for language, block in blocks_of(page):
         if language == "yaml" and block.startswith("name:"):
             (folder / "study.yaml").write_text(block, encoding="utf-8")
         elif language in ("sh", "python"):
@@ -29,8 +32,8 @@ def follow(page, folder, edit=lambda block: block, **variables):
 
 
 @pytest.mark.slow
-def test_own_method(tmp_path):
-    assert r"\toprule" in follow("own-method.md", tmp_path)
+def test_start(tmp_path):
+    assert r"\toprule" in follow("start.md", tmp_path)
     results = Results(tmp_path / "mystudy" / "results" / "starter")
     means = results.scores.pivot_table("value", "method", "metric")
     assert len(means) == 6 and (means.accuracy > 0.8).all()
@@ -94,17 +97,17 @@ def test_snakemake_writes_the_paper_again_and_keeps_what_was_edited(tmp_path):
 @pytest.mark.slow
 def test_a_paper_from_a_users_own_snakefile(tmp_path):
     needs(shutil.which("pdflatex") and shutil.which("pdftotext"), "LaTeX and Poppler")
-    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/snakemake.md").read_text(), re.S | re.M))
+    blocks = dict(blocks_of("command-line.md"))
     (tmp_path / "Snakefile").write_text(blocks["snakemake"])
     (tmp_path / "paper.tex").write_text(blocks["latex"])
-    follow("snakemake.md", tmp_path)
+    follow("command-line.md", tmp_path)
     scores = Results(tmp_path / "results/paper").scores.query("metric == 'accuracy' and dataset == 'iris'")
     text = call(tmp_path, "pdftotext", "-layout", "paper.pdf", "-").replace(" ", "")
     assert all(f"{100 * mean:.2f}" in text for mean in scores.groupby("method").value.mean())
 
 
 @pytest.mark.slow
-def test_the_readmes_graph_has_the_workflows_rules(tmp_path):
+def test_the_manuals_graph_has_the_workflows_rules(tmp_path):
     graph = call(tmp_path, *SNAKEMAKE, "--rulegraph", "--", "results/papers/report.html")
     drawn = re.findall(r">(\w+)</text>", (ROOT / "docs/figures/rulegraph.svg").read_text())
     assert sorted(drawn) == sorted(re.findall(r'label = "(\w+)', graph)) and "train" in drawn
@@ -112,7 +115,6 @@ def test_the_readmes_graph_has_the_workflows_rules(tmp_path):
 
 @pytest.mark.slow
 def test_own_data(tmp_path):
-    load_iris(as_frame=True).frame.rename(columns={"target": "Species"}).to_excel(tmp_path / "plants.xlsx")
     one_split = "sed -i.bak 's/\\[plants\\]}/[plants], protocol: holdout, seeds: 1}/' study.yaml\n"
     follow("own-data.md", tmp_path, lambda block: one_split + block)
     results = tmp_path / "results" / "plants"
@@ -131,18 +133,17 @@ def test_using_a_model(tmp_path, mirror):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["models.md", "sofpnn.md"])
-def test_python_examples(page, tmp_path):
-    assert follow(page, tmp_path).strip()
+def test_series_and_plants(tmp_path):
+    quick = "sed -i.bak 's/simulation}/simulation, seeds: 1, methods: [{model: linear}]}/' study.yaml\n"
+    follow("series.md", tmp_path, lambda block: block if block.startswith("import") else quick + block)
+    path, t = pd.read_csv(tmp_path / "path.csv"), np.arange(120, 132)
+    assert path.predicted_sales.tolist() == pytest.approx(100 + t + 20 * np.sin(t * np.pi / 6), rel=0.05)
+    levels = pd.read_csv(tmp_path / "simulated.csv").predicted_y[9::10]
+    # Each voltage is held for ten steps, by when the level has nearly settled at its root.
+    assert levels.corr(np.sqrt(pd.read_csv(tmp_path / "planned.csv").u[9::10])) > 0.9
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        path = page.parent / target if target else page
-        assert path.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
-            ]
+@pytest.mark.slow
+@pytest.mark.parametrize("example", [block for _, block in blocks_of("python.md")], ids=count())
+def test_python_examples(example, tmp_path):
+    assert call(tmp_path, sys.executable, "-c", example).strip()

@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 def fit(
     study: Study,
     dataset: Annotated[str, typer.Option(help="One of the study's datasets.")],
-    method: Annotated[str | None, typer.Option(help="[default: the best leak-free one]")] = None,
+    method: Annotated[str | None, typer.Option(help="The method to fit. [default: the best]")] = None,
     experiment: Annotated[
-        str | None, typer.Option(help="[default: the first leak-free one that fits]")
+        str | None,
+        typer.Option(help="Where to find the method. [default: the first leak-free one with the dataset]"),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="[default: in the results' models/]")
+        Path | None,
+        typer.Option(metavar="FILE", help="The model to write. [default: in the results' models/]"),
     ] = None,
     sensitivity: Annotated[
         float | None,

@@ -39,7 +39,9 @@ def run(
     context: typer.Context,
     study: Study,
     cores: Annotated[str | None, typer.Option(metavar="N", help="Cores to use. [default: all]")] = None,
-    only: Annotated[list[str] | None, typer.Option(metavar="EXPERIMENT", help="Train only this.")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="EXPERIMENT", help="Train only this experiment.")
+    ] = None,
     profile: Annotated[str | None, typer.Option(help="`slurm`, or a Snakemake profile of your own.")] = None,
     retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Train failed fits again.")] = False,
 ) -> None:
@@ -69,7 +71,7 @@ def init(
 
 
 def check(study: Study) -> None:
-    """Show how the data were read, the methods, and a rough cost. Trains nothing of size."""
+    """Show how the data were read, the methods, and a rough cost. It trains only a few tiny trial fits."""
     from granubench.jobs.__main__ import limit_threads_and_gc
 
     limit_threads_and_gc()
@@ -107,7 +109,9 @@ def datasets(
 
 def fetch(
     study: Study,
-    to: Annotated[Path, typer.Option(metavar="DIR", help="It can serve as a mirror.")] = Path("data"),
+    to: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder to write, which can be a mirror.")
+    ] = Path("data"),
 ) -> None:
     """Download a study's data ahead of time, for compute nodes with no network."""
     from granubench.datasets import download
@@ -128,7 +132,9 @@ def fetch(
 
 
 def figures(
-    folder: Annotated[Path, typer.Argument(metavar="RESULTS", help="Such as results/default.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="RESULTS", help="A results folder, such as results/default.")
+    ],
 ) -> None:
     """Redraw a results folder's tables, figures and report, with no data and no training."""
     from granubench.report.build import build_report
@@ -141,7 +147,9 @@ def figures(
 
 
 def paper(
-    folder: Annotated[Path, typer.Argument(metavar="RESULTS", help="Such as results/default.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="RESULTS", help="A results folder, such as results/default.")
+    ],
     style: Annotated[
         str | None, typer.Option(help="ieee, elsevier or plain. [default: as last time, or ieee]")
     ] = None,
@@ -158,7 +166,7 @@ def paper(
 
 
 def compare(
-    table: Annotated[Path, typer.Argument(help="A row a dataset and a column a method, or a scores.csv.")],
+    table: Annotated[Path, typer.Argument(help="A table of datasets by methods, or a scores.csv.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")],
     lower_is_better: Annotated[
         bool, typer.Option("--lower-is-better", help="The scores are errors.")
@@ -166,9 +174,9 @@ def compare(
     higher_is_better: Annotated[
         bool, typer.Option("--higher-is-better", help="For a metric whose direction is not known.")
     ] = False,
-    metric: Annotated[str | None, typer.Option(help="Which metric the scores are.")] = None,
+    metric: Annotated[str | None, typer.Option(help="The name of the scores' metric.")] = None,
     control: Annotated[str | None, typer.Option(help="Test against this method, not all pairs.")] = None,
-    rope: Annotated[float | None, typer.Option(min=0, help="The practically equivalent difference.")] = None,
+    rope: Annotated[float | None, typer.Option(min=0, help="The largest gap that does not matter.")] = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Use only these datasets or methods.")
     ] = None,

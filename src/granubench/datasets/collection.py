@@ -160,7 +160,7 @@ def dataset_name(collection: str, member: str) -> str:
 
 
 class Selection(Section):
-    """Part of a [collection](collection.md): the members that meet every key. Bounds are inclusive."""
+    """Part of a [collection](data.md#collections): the members that meet every key. Bounds are inclusive."""
 
     collection: str
     """The collection's name: `uci90` or `srbench`."""

@@ -154,7 +154,7 @@ class Experiment(Section):
 
     datasets: Annotated[list[Name], BeforeValidator(as_list), Field(min_length=1)] = []
     """Names from the catalogue or from the study's `datasets`, all of one task.
-    A [collection](collection.md) stands for its members."""
+    A [collection](data.md#collections) stands for its members."""
     problems: Annotated[Section | None, BeforeValidator(_generated)] = None
     """In place of `datasets`: [test functions](optimizers.md#test-functions) for optimisers."""
     budget: int | None = Field(None, ge=1)
@@ -162,20 +162,20 @@ class Experiment(Section):
     methods: Annotated[list[MethodEntry], Field(min_length=1)] = []
     """What is compared. By default the [line-up](own-data.md#the-line-up) for its task."""
     class_weight: ClassWeight = None
-    """[Class weights](rare-classes.md#class-weights) for every method: `balanced`, or weights by class
+    """[Class weights](own-data.md#class-weights) for every method: `balanced`, or weights by class
     such as `{relapse: 10}`. The default metric is then `balanced_accuracy`."""
     protocol: AnyProtocol = protocol_of("cv")
     """How rows are split: its `kind` and that kind's keys, or a kind alone. By default 5-fold `cv`, or
     `holdout` in time order if a dataset is a series. Test functions always have `runs`."""
     conditions: Conditions = Conditions()
-    """[Noise in the training rows, or fewer of them](conditions.md), such as `{label_noise: [0, 0.1, 0.2]}`.
-    Methods are compared within each condition."""
+    """[Noise in the training rows, or fewer of them](#noise-and-fewer-rows), such as
+    `{label_noise: [0, 0.1, 0.2]}`. Methods are compared within each condition."""
     seeds: int = Field(3, ge=1, le=10_000)
     """Repetitions, each with its own splits and initial states."""
     metric: str | None = None
     """The metric of the tests and of tuning. By default `accuracy`, `mse`, `eer_skilled_global` or `error`.
-    Changing it retrains the tuned methods only. It may be [any metric](metrics.md), or your own function.
-    Under `loss` or a size, tuning uses the default."""
+    Changing it retrains the tuned methods only. It may be [any metric](statistics.md#metrics), or your own
+    function. Under `loss` or a size, tuning uses the default."""
     control: Name | None = None
     """A method to test the others against, in place of all pairs. With fewer tests to correct for, real
     differences are found more often."""
