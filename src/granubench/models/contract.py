@@ -183,6 +183,14 @@ class Family:
         params = self.checked(params, task, Training()) | ({"learner": learner} if self.learners else {})
         return pkgutil.resolve_name(self.estimators[task])(**params, random_state=random_state)
 
+    def for_trial(self, estimator: Any, task: str, n_rows: int, shared: dict[str, Any]) -> Any:
+        """What an inner fit of tuning uses in place of the built `estimator`. It must answer alike.
+
+        Every candidate on one inner fold gets the same rows and the same `shared`, in which it may leave
+        work for the others.
+        """
+        return estimator
+
     def code(self, task: str) -> list[str]:
         """The classes and functions that `build` reaches by name."""
         return [self.estimators[task]]

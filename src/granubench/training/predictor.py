@@ -199,12 +199,16 @@ def fit_predictor(
     random_state: int,
     tuned: dict[str, Any],
     extras: dict[str, Any],
+    shared: dict[str, Any] | None = None,
 ) -> Predictor:
+    """An inner fit of tuning has `shared`, which lasts as long as its fold."""
     seed_globals(random_state)
     seen, y = None, encoder.targets(dataset.X[rows], dataset.y[rows])
     if dataset.classes:
         seen, y = np.unique(y, return_inverse=True)
     estimator = method.build(dataset.task, random_state, tuned)
+    if shared is not None:
+        estimator = method.family.for_trial(estimator, dataset.task, len(rows), shared)
     extras = extras | {
         key: tie for key, tie in dependence(dataset, rows).items() if key in method.family.told
     }

@@ -34,7 +34,7 @@ def tune(
     if (most := method.most_tuning_rows) and len(rows) > most:
         rows = rows[-most:] if dataset.series else np.sort(rng.choice(rows, most, replace=False))
     folds = [
-        (rows[fit], rows[held], encoder.refitted(dataset, rows[fit]))
+        (rows[fit], rows[held], encoder.refitted(dataset, rows[fit]), dict[str, Any]())
         for fit, held in inner_splits(dataset, rows, INNER_FOLDS, rng)
         if np.ptp(dataset.y[rows[fit]]) > 0
     ]
@@ -45,9 +45,11 @@ def tune(
         values = method.trial_params(dataset.task) | values
         predictions, scores = [], list[ClassScores]()
         try:
-            for fit, held, encoder in folds:
+            for fit, held, encoder, shared in folds:
                 told = framing.told(method, dataset, encoder, fit)
-                predictor = fit_predictor(method, dataset, encoder, fit, split.random_state, values, told)
+                predictor = fit_predictor(
+                    method, dataset, encoder, fit, split.random_state, values, told, shared
+                )
                 evaluations += predictor.evaluations
                 predictions.append(framing.predictions(method, dataset, predictor, held, split.path_steps))
                 if dataset.classes:
@@ -58,7 +60,7 @@ def tune(
             return np.inf
         if not folds:
             return np.inf
-        held_rows = np.concatenate([held for _, held, _ in folds])
+        held_rows = np.concatenate([held for _, held, *_ in folds])
         ranking = np.concatenate([own.ranking for own in scores]) if scores else None
         known = [own.probabilities for own in scores if own.probabilities is not None]
         probabilities = np.concatenate(known) if len(known) == len(folds) else None

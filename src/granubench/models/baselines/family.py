@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from granubench.core.errors import UserError, unknown
@@ -22,6 +22,7 @@ class Baseline(Family):
     `grids` and `texts` are by task. `fixed` holds unless a study overrides it, and so does `in_trials`.
     `solvers` are the library's classes, where `estimators` are ours that run them and do their own scaling.
     `count` gives the sizes of the fitted estimator, without its scaling.
+    `stand_ins` is the module with the `Classifier` and `Regressor` that tuning fits in the estimator's place.
     """
 
     grids: Mapping[str, Mapping[str, Axis]] = field(default_factory=dict)
@@ -31,6 +32,10 @@ class Baseline(Family):
     standardises: bool = True
     solvers: Mapping[str, str] = field(default_factory=dict)
     count: Callable[[Any], Mapping[str, int]] | None = None
+    stand_ins: str = ""
+
+    def training(self, learner: Any) -> Training:
+        return replace(super().training(learner), warm=f"{self.stand_ins}.warm" if self.stand_ins else "")
 
     def checked(self, params: Params, task: str, training: Training) -> Params:
         if params:  # Otherwise there is no need to import scikit-learn.
@@ -53,6 +58,17 @@ class Baseline(Family):
             pkgutil.resolve_name(_STANDARDISED)(estimator) if self._is_pipeline else estimator, random_state
         )
 
+    def for_trial(self, estimator: Any, task: str, n_rows: int, shared: dict[str, Any]) -> Any:
+        if self.stand_ins:
+            stand_in, steps = (
+                pkgutil.resolve_name(self._stand_in(task)),
+                getattr(estimator, "regressor", estimator).steps,
+            )
+            name, own = steps[-1]
+            if stand_in.suits(own, n_rows):
+                steps[-1] = name, stand_in(own, shared)
+        return estimator
+
     def class_of(self, task: str) -> str:
         return (self.solvers or self.estimators)[task]
 
@@ -66,6 +82,8 @@ class Baseline(Family):
             names.append(_STANDARDISED)
         if self.count:
             names.append(_SIZES)
+        if self.stand_ins:
+            names.append(self._stand_in(task))
         return names
 
     def sizes(self, estimator: Any) -> Mapping[str, Any]:
@@ -94,6 +112,9 @@ class Baseline(Family):
     @property
     def wraps_class(self) -> bool:
         return not any(self.class_of(task).startswith("granubench.") for task in self.estimators)
+
+    def _stand_in(self, task: str) -> str:
+        return f"{self.stand_ins}.{'Classifier' if task == 'classification' else 'Regressor'}"
 
     @property
     def _is_pipeline(self) -> bool:

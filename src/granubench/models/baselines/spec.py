@@ -135,6 +135,7 @@ DECLARED = (
         text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
         works=_WORKS,
         estimators=_classes("sklearn.svm.", "SVC", "SVR"),
+        stand_ins=f"{_HERE}.stand_ins.svm",
         weighs_rows=True,
         grids=_by_task(
             {"C": Axis([0.3, 2.0, 15.0, 100.0], [0.05], [700.0, 5000.0]), "gamma": _GAMMA},
@@ -168,6 +169,7 @@ DECLARED = (
         text="gradient boosting (Friedman 2001)",
         works=_WORKS,
         estimators=_classes("sklearn.ensemble.HistGradientBoosting"),
+        stand_ins=f"{_HERE}.stand_ins.gradient_boosting",
         weighs_rows=True,
         grids=_by_task(
             {
