@@ -86,6 +86,23 @@ def test_the_rows_that_stop_it_respect_groups_and_time(monkeypatch):
     assert all(held.X[:, 0].min() - fit.X[:, 0].max() == 3 for fit, held in in_time)
 
 
+@pytest.mark.parametrize(
+    ("params", "choosing", "final"), [({}, 32, 254), ({"border_count": 9}, 9, 9), ({"max_bin": 9}, 9, 9)]
+)
+def test_catboost_has_fewer_borders_only_while_it_chooses(params, choosing, final, monkeypatch):
+    from granubench.models.baselines.boosting.catboost import CatBoostClassifier
+
+    models, original = [], CatBoostClassifier._fitted
+    monkeypatch.setattr(
+        CatBoostClassifier, "_fitted", lambda *given: models.append(original(*given)) or models[-1]
+    )
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    method = quick("catboost", iterations=3, **params).replace(tune={"depth": [1, 2]}, tuned_by="accuracy")
+    train(method, table(X, 1 * (X[:, 0] > 0)), SPLIT)
+    *others, last = (model.get_all_params()["border_count"] for model in models)
+    assert (set(others), last) == ({choosing}, final)
+
+
 def test_a_target_of_tiny_spread_is_learned():
     X = np.random.default_rng(0).normal(size=(300, 2))
     data = Dataset("regression", X, 1e3 + 1e-6 * X[:, 0], ["a", "b"], "y")

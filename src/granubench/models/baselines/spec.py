@@ -78,8 +78,10 @@ BOOSTERS = (
         estimators=_classes(f"{_HERE}.boosting.catboost.CatBoost"),
         solvers=_classes("catboost.CatBoost"),
         grids=_by_task({"depth": Axis([4, 6], [2], [8])}),
-        fixed=_STOPPING | {"iterations": 2000},
+        fixed=_STOPPING | {"iterations": 2000, "stopping_folds": 3},
         in_trials=_QUICK_STOPPING | {"iterations": 300},
+        # Its time goes to weighing every border. A smooth quantity needs them all, even to choose.
+        coarse={"classification": {"border_count": 32}},
         synonyms={"max_depth": "depth", "eta": "learning_rate", "od_wait": "early_stopping_rounds"}
         | dict.fromkeys(("n_estimators", "num_boost_round", "num_trees"), "iterations"),
     ),
@@ -162,6 +164,7 @@ DECLARED = (
         grids=_by_task(
             {"max_features": Axis(["sqrt", 0.6], after=[1.0])}, {"max_features": Axis(["sqrt", 1.0])}
         ),
+        in_trials={"n_estimators": 50},
     ),
     Baseline(
         name="gradient_boosting",

@@ -25,15 +25,25 @@ class Booster(BaseEstimator):
 
     `settings` are the parameters of the library's class, whose rounds are an upper limit, and
     `stopping_folds`, the most folds to use. With `early_stopping_rounds=None` it runs all its rounds.
+    In the inner folds, `coarse` adds to the settings.
     """
 
     rounds_key: ClassVar[str] = "n_estimators"
     library_class: ClassVar[Any]
     library_error: ClassVar[type[Exception]]
 
-    def __init__(self, settings: dict[str, Any] | None = None, random_state: int | None = None) -> None:
+    # An estimator that was saved before there was this parameter has none.
+    coarse: dict[str, Any] | None = None
+
+    def __init__(
+        self,
+        settings: dict[str, Any] | None = None,
+        random_state: int | None = None,
+        coarse: dict[str, Any] | None = None,
+    ) -> None:
         self.settings = settings
         self.random_state = random_state
+        self.coarse = coarse
 
     def _boost(
         self, rows: Sample, groups: np.ndarray | None, horizon: int | None, categorical: Sequence[int]
@@ -47,7 +57,7 @@ class Booster(BaseEstimator):
         rows = rows._replace(X=self._known(rows.X))
         try:
             if patience:
-                stopping = settings | {"early_stopping_rounds": patience}
+                stopping = (self.coarse or {}) | settings | {"early_stopping_rounds": patience}
                 folds = self._folds(rows, groups, horizon)[-int(n_folds) :]
                 rounds = [self._best_round(self._fitted(stopping, *fold)) for fold in folds]
                 usual = min(_USUAL_ROUNDS, settings[self.rounds_key])

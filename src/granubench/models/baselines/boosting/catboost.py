@@ -13,6 +13,12 @@ class _CatBoost(Booster):
     rounds_key, library_error = "iterations", catboost.CatBoostError
 
     def _fitted(self, settings: dict[str, Any], rows: Sample, held: Sample | None = None) -> Any:
+        if (
+            "max_bin" in settings
+        ):  # A study's own number of borders, by its other name, is the one that holds.
+            settings = {key: value for key, value in settings.items() if key != "border_count"}
+        if not held:  # Nobody reads the loss of each round.
+            settings = {"metric_period": 1_000_000} | settings
         model = self.library_class(**settings, thread_count=1, verbose=False, allow_writing_files=False)
         return model.fit(self._pool(*rows), eval_set=self._pool(*held) if held else None)
 

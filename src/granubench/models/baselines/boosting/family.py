@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+from typing import Any
 
 from granubench.core.errors import UserError, unknown
 from granubench.models.baselines.family import Baseline
@@ -23,10 +24,12 @@ class Boosting(Baseline):
     """Its `name` is the library's. `keywords` are parameters that its class takes without naming them.
 
     `synonyms` are other names for parameters of `fixed` and `grids`, each with the name to use.
+    `coarse` holds, by task, in the fits that only choose: those of tuning, and those that find the rounds.
     """
 
     keywords: tuple[str, ...] = ()
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    coarse: Mapping[str, Params] = field(default_factory=dict)
     told: tuple[str, ...] = ("groups", "horizon")
     encodes_itself: bool = True
     weighs_rows: bool = True
@@ -49,6 +52,12 @@ class Boosting(Baseline):
             if key not in (known := self._parameters(task)):
                 raise UserError(unknown(f"parameter of {self.name}:", key, known))
         return params
+
+    def build(self, params: Params, task: str, learner: Any, random_state: int) -> Any:
+        return super().build(params, task, learner, random_state).set_params(coarse=self.coarse.get(task))
+
+    def trial_params(self, task: str) -> Params:
+        return self.in_trials | self.coarse.get(task, {})
 
     def code(self, task: str) -> list[str]:
         """With the library's class, so that upgrading it trains the fits again."""
