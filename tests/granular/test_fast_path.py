@@ -234,6 +234,6 @@ def test_kernels_have_one_signature_and_a_cache_for_each_cpu():
     found = [value for module in (cholesky, compact, loss, table) for value in vars(module).values()]
     found += [*direct._DOUBLE, *direct._SINGLE]
     cached = [k for k in found if isinstance(k, Dispatcher) and k.stats.cache_path]
-    assert len(cached) == 11 and all(len(kernel.signatures) <= 1 for kernel in cached)
+    assert len(cached) == 13 and all(len(kernel.signatures) <= 1 for kernel in cached)
     assert all("kernels-" in kernel.stats.cache_path for kernel in cached)
     assert compiled.cache_folder("znver4", "+avx2") != compiled.cache_folder("znver4", "+avx2,+avx512f")

@@ -255,7 +255,7 @@ def test_kernels_keep_one_signature():
     warm()
     SOFPNNClassifier(learner="exhaustive", **QUICK).fit(np.asfortranarray(X, dtype=np.float32), y // 10)
     regressor(preset="paper", ridge=1).fit(X[:, :1], y.astype(int), validation=(X[:1, :1], y[:1]))
-    kernels = (hcm._best_starts, structures._decode, designs._write, least_squares._fit, least_squares._score)
+    kernels = (hcm._best_runs, structures._decode, designs._write, least_squares._fit, least_squares._score)
     assert [len(kernel.signatures) for kernel in kernels] == [1] * 5
 
 

@@ -5,15 +5,15 @@ from typing import Any
 
 
 def lazy_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """As `compiled.kernel`, but Numba is imported at the first call. No other kernel can call it."""
+    """As `compiled.bare_kernel`, but Numba is imported at the first call. No other kernel can call it."""
     compiled = None
 
     def call(*arguments: Any) -> Any:
         nonlocal compiled
         if compiled is None:
-            from granubench.core.compiled import kernel
+            from granubench.core.compiled import bare_kernel
 
-            compiled = kernel(function)
+            compiled = bare_kernel(function)
         return compiled(*arguments)
 
     return call

@@ -35,28 +35,34 @@ def _distinct(variable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _centres(values: np.ndarray, counts: np.ndarray, k: int) -> np.ndarray:
     """The hard c-means optimum for sorted, distinct values. It is exact, so it needs no seed."""
-    end, middle = len(values), values[len(values) // 2]
-    size, total = sums = np.zeros((2, end + 1))
-    sums[:, 1:] = counts.cumsum(), (counts * (values - middle)).cumsum()
-    start, centres = np.zeros((k, end + 1), np.int64), np.empty(k)
-    _best_starts(size, total, np.empty(start.shape), start)
-    for run in range(k - 1, -1, -1):
-        i = start[run, end]
-        centres[run], end = middle + (total[end] - total[i]) / (size[end] - size[i]), i
+    centres, shape = np.empty(k), (k, len(values) + 1)
+    size, total = np.zeros(shape[1]), np.zeros(shape[1])
+    _best_runs(values, counts, size, total, np.empty(shape), np.zeros(shape, np.int64), centres)
     return centres
 
 
 @bare_kernel
-def _best_starts(size: np.ndarray, total: np.ndarray, gain: np.ndarray, start: np.ndarray) -> None:
-    """Where each run starts for each end, given the running sizes and totals of the values.
+def _best_runs(
+    values: np.ndarray,
+    counts: np.ndarray,
+    size: np.ndarray,
+    total: np.ndarray,
+    gain: np.ndarray,
+    start: np.ndarray,
+    centres: np.ndarray,
+) -> None:
+    """`size` and `total` are room for running sums, and `start` for where each run starts, given its end.
 
     In one dimension a cluster is a run of values, and the least squared error is the greatest sum of
     (run's total)² / (run's size). The best start of the last run never falls as its end rises, so
     halving the gaps between ends finds every start in n log n steps.
     """
-    n = len(size) - 1
-    for end in range(1, n + 1):
-        gain[0, end] = item(total, (end,)) ** 2 / item(size, (end,))
+    n = len(values)
+    middle = values[n // 2]
+    for i in range(n):
+        size[i + 1] = size[i] + counts[i]
+        total[i + 1] = total[i] + counts[i] * (values[i] - middle)
+        gain[0, i + 1] = total[i + 1] ** 2 / size[i + 1]
     widest = 1
     while 2 * widest <= n:
         widest *= 2
@@ -76,3 +82,7 @@ def _best_starts(size: np.ndarray, total: np.ndarray, gain: np.ndarray, start: n
                         best, most = i, candidate
                 start[run, end], gain[run, end] = best, most
             gap = 0 if run == len(start) - 1 else gap // 2
+    end = n
+    for run in range(len(start) - 1, -1, -1):
+        i = start[run, end]
+        centres[run], end = middle + (total[end] - total[i]) / (size[end] - size[i]), i

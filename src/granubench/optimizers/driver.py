@@ -103,7 +103,11 @@ class Evaluator:
         return float(losses[0]), gradient * self._scale if self._is_mapped else gradient
 
     def in_domain(self, points: np.ndarray) -> np.ndarray:
-        return _mapped(points, *self._mapping) if self._is_mapped else points
+        if not self._is_mapped:
+            return points
+        mapped = np.empty(points.shape)
+        _map(points, *self._mapping, mapped)
+        return mapped
 
     def _admit(self, proposals: Any) -> np.ndarray:
         try:
@@ -204,22 +208,20 @@ def _curve(evaluator: Evaluator) -> np.ndarray:
 @lazy_kernel
 def _clip_to_box(candidates: np.ndarray, low: float, high: float) -> bool:
     """Clip in place, and say whether there were any values and all were numbers."""
-    values = candidates.ravel()
-    has_nan = False
-    for i in range(values.size):
-        has_nan |= np.isnan(values[i])
-        values[i] = min(max(values[i], low), high)
-    return values.size > 0 and not has_nan
+    values, has_nan = candidates.flat, False
+    for i in range(candidates.size):
+        value = values[i]
+        has_nan |= math.isnan(value)
+        values[i] = low if value < low else high if value > high else value
+    return candidates.size > 0 and not has_nan
 
 
 @lazy_kernel
-def _mapped(points: np.ndarray, scale: float, shift: float, low: float, high: float) -> np.ndarray:
+def _map(points: np.ndarray, scale: float, shift: float, low: float, high: float, mapped: np.ndarray) -> None:
     """Rounding could put a point of a wall just outside the new box, so they are clipped again."""
-    mapped = np.empty_like(points)
-    before, after = points.ravel(), mapped.ravel()
-    for i in range(before.size):
+    before, after = points.flat, mapped.flat
+    for i in range(points.size):
         after[i] = min(max(before[i] * scale + shift, low), high)
-    return mapped
 
 
 @lazy_kernel

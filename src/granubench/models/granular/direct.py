@@ -28,7 +28,7 @@ class DirectLayer:
         self.form = (_FORMS.index(form.name), float(form.alpha), float(form.rho), int(form.steps))
         self.variances = np.ascontiguousarray(variances)
         self.n_rows = len(X)
-        self._fill, self._add = _SINGLE if real is np.float32 else _DOUBLE
+        self._radial, self._sums, self._add = _SINGLE if real is np.float32 else _DOUBLE
         self.units_per_granule = X.shape[1] if form.name == "featurewise" else 1
         self.n_units = len(variances) * self.units_per_granule
         if self.n_units > MOST_COMPILED_UNITS:
@@ -47,8 +47,11 @@ class DirectLayer:
         """Shape (len(widths), units, rows of the block). One set of centres may serve all sets of widths."""
         n_rows = min(BLOCK_ROWS, self.n_rows - block * BLOCK_ROWS)
         out = np.empty((len(widths), self.n_units, n_rows), self._work.dtype)
-        positions, factors = self.positions[block], self.factors[block]
-        self._fill(*self.form, positions, factors, centers, self.variances, widths, self._work, out)
+        arrays = self.positions[block], centers, self.variances, widths, self._work, out
+        if self.form[0] == RADIAL:
+            self._radial(*arrays)
+        else:
+            self._sums(*self.form, self.factors[block], *arrays)
         return out
 
     def moments(self, centers: np.ndarray, widths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,86 +90,12 @@ def _in_blocks(values: np.ndarray, real: type) -> np.ndarray:
 
 
 @inline
-def _generalised_gaussian(x: np.ndarray, center: float, root: float, rho: float, out: np.ndarray) -> None:
-    """G of Eq. 12. A whole ρ takes multiplications, which vectorise."""
-    if rho == int(rho):
-        for i in range(out.size):
-            out[i] = -1.0
-        for _ in range(int(rho)):
-            for i in range(out.size):
-                out[i] *= abs(x[i] - center) * root
-    else:
-        for i in range(out.size):
-            out[i] = -((abs(x[i] - center) * root) ** rho)
-    for i in range(out.size):
-        out[i] = vector_exp(out[i])
-
-
-@inline
 def _square(x: float) -> float:
     return x * x
 
 
-@inline
-def _add_term(
-    form: tuple, x: np.ndarray, factor: np.ndarray, c: float, a: float, work: np.ndarray, out: np.ndarray
-) -> None:
-    """Add one feature's term to a unit, where log P = a (x - c)²."""
-    code, alpha, rho, steps = form
-    one = type(c)(1)
-    if code <= FEATUREWISE:
-        for i in range(out.size):
-            out[i] += vector_exp(a * _square(x[i] - c))
-    elif code == INFORMATION:
-        for i in range(out.size):
-            out[i] += x[i] * vector_exp(a * _square(x[i] - c))
-    elif code <= SIGMOID:
-        _generalised_gaussian(x, c, math.sqrt(-a - a), rho, work[: out.size])
-        if code == MAMTA_HANMAN:
-            for i in range(out.size):
-                out[i] += factor[i] * work[i]
-        else:
-            for i in range(out.size):
-                out[i] += one / (one + vector_exp(-factor[i] * work[i]))
-    elif code == HANMAN:
-        for i in range(out.size):
-            out[i] += x[i] * vector_exp(-x[i] * vector_exp(a * _square(x[i] - c)))
-    elif code == SHANNON:
-        for i in range(out.size):
-            out[i] += x[i] * (factor[i] + a * _square(x[i] - c))
-    elif code == ADAPTIVE:
-        for i in range(out.size):
-            work[i] = a * _square(x[i] - c)
-        for _ in range(steps):
-            for i in range(out.size):
-                work[i] = alpha * work[i] - x[i] * vector_exp(work[i])
-        for i in range(out.size):
-            out[i] += x[i] * vector_exp(work[i])
-    elif code == RECURSIVE:
-        for i in range(out.size):
-            work[i] = x[i] * vector_exp(a * _square(x[i] - c))
-        for _ in range(steps + 1):
-            for i in range(out.size):
-                work[i] = x[i] * vector_exp(-work[i])
-        for i in range(out.size):
-            out[i] += work[i]
-    elif code == HANMAN_MEMBERSHIP:
-        for i in range(out.size):
-            P = vector_exp(a * _square(x[i] - c))
-            out[i] += P * vector_exp(-x[i] * P)
-    else:
-        for i in range(out.size):
-            P = vector_exp(a * _square(x[i] - c))
-            out[i] += x[i] * (one - P * vector_exp(-x[i] * P) - (one - P) * vector_exp(-x[i] * (one - P)))
-
-
-def _fill_outputs(
-    code: int,
-    alpha: float,
-    rho: float,
-    steps: int,
+def _fill_radial(
     positions: np.ndarray,
-    factors: np.ndarray,
     centers: np.ndarray,
     variances: np.ndarray,
     widths: np.ndarray,
@@ -178,26 +107,103 @@ def _fill_outputs(
     for v in range(n_granules):
         total_variance = _total(variances[v])
         for s in range(len(widths)):
-            own = s if len(centers) > 1 else 0
-            if code == RADIAL:
-                if own == s:
-                    for i in range(n_rows):
-                        work[i] = 0.0
-                    for j in range(n_features):
-                        x, c = positions[j], real(centers[own, v, j])
-                        for i in range(n_rows):
-                            work[i] += _square(x[i] - c)
-                unit, beta = out[s, v], real(widths[s, v] / total_variance)
+            if s < len(centers):
                 for i in range(n_rows):
-                    unit[i] = vector_exp(-beta * work[i])
-                continue
+                    work[i] = 0.0
+                for j in range(n_features):
+                    x, c = positions[j], real(centers[s, v, j])
+                    for i in range(n_rows):
+                        work[i] += _square(x[i] - c)
+            unit, beta = out[s, v], real(widths[s, v] / total_variance)
+            for i in range(n_rows):
+                unit[i] = vector_exp(-beta * work[i])
+
+
+def _fill_sums(
+    code: int,
+    alpha: float,
+    rho: float,
+    steps: int,
+    factors: np.ndarray,
+    positions: np.ndarray,
+    centers: np.ndarray,
+    variances: np.ndarray,
+    widths: np.ndarray,
+    work: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Add each feature's term to its unit, where log P = a (x - c)². A helper would be compiled twice."""
+    n_granules, n_features = variances.shape
+    real, n_rows = out.dtype.type, out.shape[2]
+    one = real(1)
+    for v in range(n_granules):
+        for s in range(len(widths)):
             for j in range(n_features):
                 unit = out[s, v * n_features + j if code == FEATUREWISE else v]
                 if j == 0 or code == FEATUREWISE:
                     for i in range(n_rows):
                         unit[i] = 0.0
-                c, a = real(centers[own, v, j]), real(-widths[s, v] / (2 * variances[v, j]))
-                _add_term((code, alpha, rho, steps), positions[j], factors[j], c, a, work, unit)
+                x, factor = positions[j], factors[j]
+                c = real(centers[s if len(centers) > 1 else 0, v, j])
+                a = real(-widths[s, v] / (2 * variances[v, j]))
+                if code <= FEATUREWISE:
+                    for i in range(n_rows):
+                        unit[i] += vector_exp(a * _square(x[i] - c))
+                elif code == INFORMATION:
+                    for i in range(n_rows):
+                        unit[i] += x[i] * vector_exp(a * _square(x[i] - c))
+                elif code <= SIGMOID:
+                    # G of Eq. 12. A whole ρ takes multiplications, which vectorise.
+                    root = math.sqrt(-a - a)
+                    if rho == int(rho):
+                        for i in range(n_rows):
+                            work[i] = -1.0
+                        for _ in range(int(rho)):
+                            for i in range(n_rows):
+                                work[i] *= abs(x[i] - c) * root
+                    else:
+                        for i in range(n_rows):
+                            work[i] = -((abs(x[i] - c) * root) ** rho)
+                    for i in range(n_rows):
+                        work[i] = vector_exp(work[i])
+                    if code == MAMTA_HANMAN:
+                        for i in range(n_rows):
+                            unit[i] += factor[i] * work[i]
+                    else:
+                        for i in range(n_rows):
+                            unit[i] += one / (one + vector_exp(-factor[i] * work[i]))
+                elif code == HANMAN:
+                    for i in range(n_rows):
+                        unit[i] += x[i] * vector_exp(-x[i] * vector_exp(a * _square(x[i] - c)))
+                elif code == SHANNON:
+                    for i in range(n_rows):
+                        unit[i] += x[i] * (factor[i] + a * _square(x[i] - c))
+                elif code == ADAPTIVE:
+                    for i in range(n_rows):
+                        work[i] = a * _square(x[i] - c)
+                    for _ in range(steps):
+                        for i in range(n_rows):
+                            work[i] = alpha * work[i] - x[i] * vector_exp(work[i])
+                    for i in range(n_rows):
+                        unit[i] += x[i] * vector_exp(work[i])
+                elif code == RECURSIVE:
+                    for i in range(n_rows):
+                        work[i] = x[i] * vector_exp(a * _square(x[i] - c))
+                    for _ in range(steps + 1):
+                        for i in range(n_rows):
+                            work[i] = x[i] * vector_exp(-work[i])
+                    for i in range(n_rows):
+                        unit[i] += work[i]
+                elif code == HANMAN_MEMBERSHIP:
+                    for i in range(n_rows):
+                        P = vector_exp(a * _square(x[i] - c))
+                        unit[i] += P * vector_exp(-x[i] * P)
+                else:
+                    for i in range(n_rows):
+                        P = vector_exp(a * _square(x[i] - c))
+                        unit[i] += x[i] * (
+                            one - P * vector_exp(-x[i] * P) - (one - P) * vector_exp(-x[i] * (one - P))
+                        )
 
 
 def _add_products(
@@ -269,5 +275,7 @@ def _dot(left: np.ndarray, right: np.ndarray) -> float:
     return total
 
 
-_DOUBLE = bare_kernel(_fill_outputs), bare_kernel(_add_products)
-_SINGLE = bare_kernel(_fill_outputs, "single"), bare_kernel(_add_products, "single")
+_DOUBLE, _SINGLE = (
+    [bare_kernel(function, variant) for function in (_fill_radial, _fill_sums, _add_products)]
+    for variant in ("", "single")
+)

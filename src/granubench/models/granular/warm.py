@@ -16,9 +16,10 @@ from granubench.optimizers.warm import warm as warm_optimizers
 def _search(optimizer: type, *searches: str) -> NetworkObjective:
     rng = np.random.default_rng(0)
     X = 1 + rng.random((200, 2))
-    layer = HiddenLayer(Form("additive"), X[:2].copy(), np.ones((2, 2)), np.ones(2), np.ones(2))
-    objective = NetworkObjective(layer, X, rng.random((200, 1)), 1e-6, searches, budget=10**6)
-    minimize(optimizer(objective.n_variables, rng), objective, objective.n_variables, budget=20)
+    for form in (Form("radial"), Form("additive")):
+        layer = HiddenLayer(form, X[:2].copy(), np.ones((2, 2)), np.ones(2), np.ones(2))
+        objective = NetworkObjective(layer, X, rng.random((200, 1)), 1e-6, searches, budget=10**6)
+        minimize(optimizer(objective.n_variables, rng), objective, objective.n_variables, budget=20)
     return objective
 
 
