@@ -289,7 +289,7 @@ def test_durations_are_seconds_however_they_are_saved(own):
 def test_too_many_rows_are_refused_before_any_is_kept(head, own, monkeypatch):
     monkeypatch.setitem(limits.LIMITS, "rows", 100)
     assert len(own(head + "1,p\n\n\n2,q\n" * 40).y) == 80
-    monkeypatch.setattr("granubench.reading.grid._packed", lambda cells: pytest.fail("kept"))
+    monkeypatch.setattr("granubench.reading.grid.Rows.column", lambda *_: pytest.fail("kept"))
     monkeypatch.setattr("granubench.reading.grid._BLOCK_CELLS", 10)
     monkeypatch.setattr("granubench.reading.grid._BLOCK_ROWS", 10)
     with pytest.raises(UserError, match="rows pass the limit"):

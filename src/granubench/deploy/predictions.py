@@ -10,10 +10,7 @@ from granubench.core.errors import UserError
 from granubench.core.files import atomic, write_text
 from granubench.core.hashing import sha256
 from granubench.deploy.model import Annotated, Model
-from granubench.markup.text import spreadsheet_safe
-
-# A signed number begins as a formula does, and must stay a number.
-_NUMBER = r"\s*[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s*"
+from granubench.markup.csv_rows import csv_rows
 
 
 @dataclass
@@ -62,7 +59,7 @@ def _check(model: Model, out: Path, level: float | None) -> None:
 
 def _write(model: Model, table: Annotated, out: Path) -> Written:
     written, (blocks, separator, decimal) = Written(), table
-    with atomic(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+    with atomic(out) as scratch, scratch.open("wb") as stream:
         for index, (given, added) in enumerate(blocks):
             written.rows += len(added)
             written.outside += int(added.iloc[:, -2].sum())
@@ -70,11 +67,7 @@ def _write(model: Model, table: Annotated, out: Path) -> Written:
             if model.classes and pd.api.types.is_float_dtype(added.iloc[:, 0]):
                 # Beside a row with no prediction, the class 1 has become 1.0.
                 added = added.astype({added.columns[0]: "Int64"})
-            block = pd.concat([given, added], axis=1).apply(_without_formulas)
-            header = [spreadsheet_safe(str(name)) for name in block] if index == 0 else False
-            block.to_csv(
-                stream, index=False, header=header, sep=separator, decimal=decimal, lineterminator="\n"
-            )
+            stream.write(csv_rows(pd.concat([given, added], axis=1), separator, decimal, header=index == 0))
     write_text(_checksum_file(out), sha256(out))
     return written
 
@@ -87,12 +80,3 @@ def _is_as_written(out: Path) -> bool:
 def _checksum_file(out: Path) -> Path:
     """Beside the predictions, since a CSV file has no room for one."""
     return out.with_name(f".{out.name}.sha256")
-
-
-def _without_formulas(column: pd.Series) -> pd.Series:
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    text = column.astype("string")
-    suspect = text.str.contains(r"^[\s=+@-]", na=False) & ~text.str.fullmatch(_NUMBER, na=False)
-    text[suspect] = text[suspect].map(spreadsheet_safe)
-    return text

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from granubench.core.errors import UserError
-from granubench.reading.grid import Declared, Grid, folded, grid_of
+from granubench.reading.grid import Declared, Grid, folded, grid_of, in_blocks
 from granubench.reading.limits import check_limit
 
 Lines = Iterator[tuple[int, str]]
@@ -131,7 +131,7 @@ def read_data(header: Header, lines: Lines) -> Grid:
                 _sparse(header, number, line, omitted) if is_sparse else _dense(header, number, line),
             )
 
-    grid = grid_of(header.source, rows())
+    grid = grid_of(header.source, in_blocks(rows(), len(header.names)))
     warning = (
         f"The file {header.source} gives its rows unequal weights. "
         "They are not used: every row counts once, in training and in the scores."

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.reading.numbers import matches
+from granubench.core.texts import matching
 
 # As a spreadsheet shows one (26:05:00), and as Python and pandas write it (1 day, 2:05:00).
 _DURATION = (
@@ -14,12 +14,12 @@ _DURATION = (
 
 
 def are_durations(cells: pa.ChunkedArray) -> np.ndarray:
-    return matches(cells, _DURATION)
+    return matching(cells, _DURATION)
 
 
 def are_short(cells: pa.ChunkedArray) -> np.ndarray:
     """The cells such as 1:30, which may be hours and minutes, minutes and seconds, or a ratio."""
-    return matches(cells, r"^-?\d+:\d\d$")
+    return matching(cells, r"^-?\d+:\d\d$")
 
 
 def seconds(cells: pa.ChunkedArray) -> np.ndarray:
@@ -34,5 +34,5 @@ def seconds(cells: pa.ChunkedArray) -> np.ndarray:
     third, fraction = part("third"), part("fraction", "0.")
     unit = np.where(np.isnan(third) & ~np.isnan(fraction), 1, 60)
     clock = (60 * part("first") + part("second")) * unit + np.nan_to_num(third) + np.nan_to_num(fraction)
-    sign = np.where(matches(cells, r"^-\d+:"), -1, 1)
+    sign = np.where(matching(cells, r"^-\d+:"), -1, 1)
     return 86_400 * np.nan_to_num(part("days")) + sign * clock

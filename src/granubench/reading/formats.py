@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
 from granubench.core.errors import UserError, unknown
-from granubench.reading.grid import Declared, Grid, folded, grid_of, without_blanks
+from granubench.reading.grid import Declared, Grid, Rows, folded, grid_of, in_blocks
 from granubench.reading.limits import check_limit, check_shape
 from granubench.reading.numbers import looks_numeric
 from granubench.reading.text_formats import read_text
@@ -126,7 +126,7 @@ def _read_sheet(path: Path, book: CalamineWorkbook, name: str) -> Grid:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     texts = ((line, list(map(_cell_text, row))) for line, row in enumerate(rows, start=top + 1))
-    return grid_of(source, without_blanks(texts))
+    return grid_of(source, map(Rows.without_blanks, in_blocks(texts, sheet.width)))
 
 
 def _cell_text(cell: object) -> str:

@@ -1,14 +1,16 @@
 """A file's cells as written, before anything is known about headers or types."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from typing import Literal
+from itertools import islice
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from granubench.core.texts import TEXT, flags
 from granubench.reading.limits import check_shape
 
 _BLOCK_CELLS = 100_000
@@ -53,45 +55,55 @@ class Grid:
     outputs: list[int] = field(default_factory=list)
 
 
-def without_blanks(rows: Iterable[tuple[int, list[str]]]) -> Iterable[tuple[int, list[str]]]:
-    return (numbered for numbered in rows if any(map(str.strip, numbered[1])))
+class Rows(NamedTuple):
+    """A block of rows: a list of cells for each, and its line in the file."""
+
+    cells: pa.LargeListArray
+    lines: np.ndarray
+
+    def where(self, kept: np.ndarray) -> "Rows":
+        return self if kept.all() else Rows(self.cells.filter(kept), self.lines[kept])
+
+    def without_blanks(self) -> "Rows":
+        cells, offsets = self.cells.values, self.cells.offsets.to_numpy()
+        is_filled = (pc.binary_length(cells).to_numpy() > 0) & ~flags(pc.utf8_is_space(cells))
+        return self.where(np.diff(np.append(0, np.cumsum(is_filled))[offsets]) > 0)
+
+    def column(self, place: int) -> pa.Array:
+        """A row that is too short has an empty cell there."""
+        offsets = self.cells.offsets.to_numpy()
+        is_short = offsets[:-1] + place >= offsets[1:]
+        cells = self.cells.values.take(pa.array(offsets[:-1] + place, mask=is_short))
+        return pc.if_else(is_short, "", cells) if is_short.any() else cells
 
 
-def grid_of(
-    source: str, rows: Iterable[tuple[int, Sequence[str | None]]], separator: str | None = None
-) -> Grid:
-    """Gather numbered rows. Blocks go to Arrow, where a cell is no Python object."""
-    blocks: list[list[pa.Array]] = []
-    numbers: list[np.ndarray] = []
-    block: list[Sequence[str | None]] = []
-    block_numbers: list[tuple[int, int]] = []
+def rows_at_once(width: int) -> int:
+    return max(_BLOCK_CELLS // max(width, 1), _BLOCK_ROWS)
+
+
+def in_blocks(rows: Iterable[tuple[int, Sequence[str | None]]], width: int) -> Iterator[Rows]:
+    """Gather rows of about this width, each after its line."""
+    remaining = iter(rows)
+    while block := list(islice(remaining, rows_at_once(width))):
+        lines, cells = zip(*block, strict=True)
+        yield Rows(pa.array(cells, pa.large_list(TEXT)), np.array(lines))
+
+
+def grid_of(source: str, blocks: Iterable[Rows], separator: str | None = None) -> Grid:
+    chunks: list[list[pa.Array]] = []
+    numbers = [np.empty((2, 0), int)]
     count = width = 0
-
-    def flush() -> None:
+    for rows in (rows for rows in blocks if len(rows.lines)):
+        widths = rows.cells.value_lengths().to_numpy()
+        count, width = count + len(widths), max(width, int(widths.max()))
         check_shape(source, count, width)
-        blocks.append([_packed(cells) for cells in zip_longest(*block, fillvalue="")])
-        numbers.append(np.array(block_numbers))
-        block.clear()
-        block_numbers.clear()
-
-    for line, row in rows:
-        block.append(row)
-        block_numbers.append((line, len(row)))
-        count, width = count + 1, max(width, len(row))
-        if len(block) * width >= _BLOCK_CELLS and len(block) >= _BLOCK_ROWS:
-            flush()
-    if block:
-        flush()
-    for arrays in blocks:
-        arrays += [pa.repeat(pa.scalar("", pa.large_string()), len(arrays[0]))] * (width - len(arrays))
-    lines, widths = np.concatenate(numbers or [np.empty((0, 2), int)]).T
-    columns = [pa.chunked_array(chunks) for chunks in zip(*blocks, strict=True)]
+        numbers.append(np.array([rows.lines, widths]))
+        chunks.append([rows.column(place) for place in range(widths.max())])
+    for arrays in chunks:
+        arrays += [pa.repeat(pa.scalar("", TEXT), len(arrays[0]))] * (width - len(arrays))
+    columns = [pa.chunked_array(column) for column in zip(*chunks, strict=True)]
+    lines, widths = np.hstack(numbers)
     return Grid(source, columns, lines, widths, separator=separator)
-
-
-def _packed(cells: tuple[str | None, ...]) -> pa.Array:
-    # The copy has the exact size. An array as built keeps room to grow, which nearly doubles the memory.
-    return pa.concat_arrays([pa.array(cells, pa.large_string())], memory_pool=pa.system_memory_pool())
 
 
 def tidy(text: str) -> str:

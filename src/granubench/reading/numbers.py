@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from granubench.core.texts import matching
+
 # Among labels only these exact spellings are missing: "Na", "none" and "-" may well be labels.
 MISSING_LABELS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "<NA>", "<null>")
 # These may be labels too: North America, or an answer on a form.
@@ -54,10 +56,6 @@ def present(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
     return pa.chunked_array(chunks, cells.type)
 
 
-def matches(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:
-    return pc.match_substring_regex(cells, pattern).fill_null(False).to_numpy()
-
-
 def plain(cells: pa.ChunkedArray, separator: str | None) -> np.ndarray | None:
     """The floats, if every cell is a bare number or null, and the column shows its own decimal mark.
 
@@ -70,7 +68,7 @@ def plain(cells: pa.ChunkedArray, separator: str | None) -> np.ndarray | None:
         return None
     if mark == "." and separator in (None, ","):
         return values
-    could_be_thousands = matches(cells, rf"^[-+]?[1-9][0-9]?[0-9]?[{mark}][0-9]{{3}}($|[eE])").sum()
+    could_be_thousands = matching(cells, rf"^[-+]?[1-9][0-9]?[0-9]?[{mark}][0-9]{{3}}($|[eE])").sum()
     return None if 0 < could_be_thousands == _count(cells, mark) else values
 
 
@@ -89,7 +87,7 @@ def readable(cells: pa.ChunkedArray, separator: str | None) -> dict[str, np.ndar
     """For each decimal mark, the cells that are numbers under it."""
     # 1.234 can be a thousand only in text from a locale with decimal commas, which never separates by commas.
     comma = _WRITTEN_COMMA if separator in (None, ",") else _COMMA
-    return {".": matches(cells, _POINT), ",": matches(cells, comma)}
+    return {".": matching(cells, _POINT), ",": matching(cells, comma)}
 
 
 def proven_mark(numeric: dict[str, np.ndarray]) -> str | None:
@@ -115,7 +113,7 @@ def proven_marks(columns: Sequence[pa.ChunkedArray], separator: str | None) -> s
 
 def parse(cells: pa.ChunkedArray, decimal: str) -> np.ndarray:
     """Floats from cells that `readable` accepted under this mark, or that are null."""
-    if matches(cells, r"[^-+0-9.eE]" if decimal == "." else r"[^-+0-9eE]").any():
+    if matching(cells, r"[^-+0-9.eE]" if decimal == "." else r"[^-+0-9eE]").any():
         cells = pc.replace_substring(cells, "−", "-")
         cells = pc.replace_substring_regex(cells, rf"[^-+0-9a-zA-Z{decimal}]", "")
         cells = pc.replace_substring(cells, ",", ".")

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from granubench.core.errors import UserError, unknown
+from granubench.core.texts import matching
 from granubench.reading import durations, numbers
 from granubench.reading.formats import frame_grid, read_grid
 from granubench.reading.grid import Grid, folded, tidy
@@ -185,7 +186,7 @@ class Table:
         if self.holds_durations(name, certain=certain):
             return self._seconds(name, cells, f"{self.advice.no_number}{or_labels}.")
         # Beside 5.884,6 the cell 3.413 is thousands, whatever the file's separator.
-        has_grouping = numbers.matches(cells, r"\d\.\d{3},\d").any()
+        has_grouping = matching(cells, r"\d\.\d{3},\d").any()
         readable = numbers.readable(cells, ";" if has_grouping else self.separator)
         mark = numbers.proven_mark(readable)
         wrong = cells.is_valid().to_numpy() & ~readable[mark or "."]
@@ -216,7 +217,7 @@ class Table:
 
     def _unproven_mark(self, name: str, cells: pa.ChunkedArray) -> str:
         """The decimal mark of a column whose every number, such as 1,234, reads both ways."""
-        has_comma, has_point = numbers.matches(cells, ","), numbers.matches(cells, r"\.")
+        has_comma, has_point = matching(cells, ","), matching(cells, r"\.")
         if not (has_comma | has_point).any():
             return "."
         if mark := self.decimal or self.proven_decimal:
@@ -329,8 +330,8 @@ def _is_nearly_numeric(cells: pa.ChunkedArray, wrong: np.ndarray) -> bool:
     if 2 * wrong.sum() <= len(cells) - cells.null_count:
         return True
     distinct = pa.chunked_array([pc.unique(cells).drop_null()])
-    dressed = numbers.matches(distinct, _DRESSED_NUMBER)
+    dressed = matching(distinct, _DRESSED_NUMBER)
     # A few values such as "1st" and "2nd" are labels; many, or any with decimals, are measurements.
-    are_measurements = dressed.sum() > 10 or (dressed & numbers.matches(distinct, r"\d[.,]\d")).sum() > 1
-    is_date = numbers.matches(distinct, r"^\d+\.\d+\.\d+").any()
+    are_measurements = dressed.sum() > 10 or (dressed & matching(distinct, r"\d[.,]\d")).sum() > 1
+    is_date = matching(distinct, r"^\d+\.\d+\.\d+").any()
     return bool(2 * dressed.sum() > len(distinct) and are_measurements and not is_date)

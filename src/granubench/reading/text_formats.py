@@ -10,13 +10,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
+import pyarrow.compute as pc
 from charset_normalizer import from_path
 
 from granubench.core.errors import UserError
+from granubench.core.texts import flags
 from granubench.reading import arff
-from granubench.reading.grid import Grid, grid_of, without_blanks
+from granubench.reading.delimited import cut
+from granubench.reading.grid import Grid, Rows, grid_of, rows_at_once
 from granubench.reading.limits import LIMITS, check_shape
 from granubench.reading.numbers import looks_numeric
 
@@ -56,8 +58,10 @@ def read_text(path: Path, separator: str | None) -> Grid:
             counted = _split(islice(again, start, None), separator)
             _refuse_long_file(path, width, lambda: sum(map(any, counted)))
         comments = [number for number, line in enumerate(opening[:start], start=1) if line.strip()]
-        rows = _rows(path.name, chain(opening[start:], head, stream), separator, start)
-        rows = _without_comments(without_blanks(rows), separator, len(opening), comments)
+        blocks = cut(
+            path.name, chain(opening[start:], head, stream), separator, start + 1, rows_at_once(width)
+        )
+        rows = _without_comments(map(Rows.without_blanks, blocks), separator, len(opening), comments)
         grid = grid_of(path.name, rows, separator)
         return replace(grid, skipped=_runs(comments), opens_with_comment=any(is_comment[start:]))
 
@@ -110,15 +114,18 @@ def _table_start(opening: list[str], separator: str, width: int, first_row: list
 
 
 def _without_comments(
-    rows: Iterable[tuple[int, list[str]]], separator: str, after: int, comments: list[int]
-) -> Iterator[tuple[int, list[str]]]:
+    blocks: Iterable[Rows], separator: str, after: int, comments: list[int]
+) -> Iterator[Rows]:
     """Adds to `comments` the lines further down that start with "# " and are not split into cells."""
-    for line, row in rows:
-        is_marked = row[0] == "#" if separator == " " else len(row) == 1 and row[0].startswith("# ")
-        if is_marked and line > after:
-            comments.append(line)
+    for rows in blocks:
+        if separator == " ":
+            is_marked = flags(pc.equal(rows.column(0), "#"))
         else:
-            yield line, row
+            is_alone = rows.cells.value_lengths().to_numpy() == 1
+            is_marked = is_alone & flags(pc.starts_with(rows.column(0), "# "))
+        is_comment = is_marked & (rows.lines > after)
+        comments += rows.lines[is_comment].tolist()
+        yield rows.where(~is_comment)
 
 
 def _runs(comments: list[int]) -> dict[str, str]:
@@ -141,22 +148,11 @@ def _refuse_long_file(path: Path, width: int, count_rows: Callable[[], int]) -> 
             check_shape(path.name, count_rows(), width)
 
 
-def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Any:
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """For guessing a file's shape, so it forgives a quotation mark that is out of place."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _rows(source: str, lines: Iterable[str], separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    # Strict, because an unclosed quote would swallow the rows after it. Trailing spaces are harmless.
-    reader = _split((line.rstrip(" \r\n") + "\n" for line in lines), separator, strict=True)
-    line = above + 1
-    try:
-        for row in reader:
-            yield line, row
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{source}, line {line}: a quotation mark is out of place ({error}).") from None
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _separator(head: list[str]) -> str:

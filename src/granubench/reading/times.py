@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
 from granubench.core.errors import UserError
+from granubench.core.texts import matching
 from granubench.reading import numbers
 from granubench.reading.table import Table
 
@@ -38,7 +39,7 @@ def holds_dates(table: Table, name: str) -> bool:
     if not numbers.is_text(cells) or table.plain_numbers(name) is not None:
         return False
     cells = numbers.present(cells, table.missing).drop_null()
-    return bool(2 * numbers.matches(cells, _DATE).sum() > len(cells))
+    return bool(2 * matching(cells, _DATE).sum() > len(cells))
 
 
 def read_times(
