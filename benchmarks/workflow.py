@@ -1,5 +1,6 @@
 """What the workflow costs: a second core, a large plan, and predicting many rows."""
 
+import filecmp
 import json
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
+from benchmarks.released import RELEASED, both_sources
 from benchmarks.timing import Row, row, run_process
 from granubench.datasets.catalogue import catalogue
 from granubench.study.study_file import pipeline_folder
@@ -51,16 +53,21 @@ def _predict(folder: Path) -> Row:
     )
     own = {"own": {"path": "train.csv", "target": "label"}}
     study = _write_study(folder, "many", {"datasets": "own", "methods": [{"model": "hen"}]}, datasets=own)
-    run_process(
-        [*GRANUBENCH, "fit", study, "--dataset=own", "--method=hen+jaya_pinv", "--out=m.model"], folder
+    frame.to_csv(folder / "new.csv", index=False)
+    # The released commit fits the model, because it cannot open a later one.
+    fit = [*GRANUBENCH, "fit", study, "--dataset=own", "--method=hen+jaya_pinv", "--out=m.model"]
+    run_process(fit, folder, **both_sources()[1])
+    now, before = (
+        run_process([*GRANUBENCH, "predict", "m.model", "new.csv", f"--out={out}"], folder, **source)
+        for out, source in zip(("now.csv", "before.csv"), both_sources(), strict=True)
     )
-    runs = []
-    for n_rows in (100_000, 1_000_000):
-        frame[:n_rows].to_csv(folder / "new.csv", index=False)
-        runs.append(run_process([*GRANUBENCH, "predict", "m.model", "new.csv", "--out=out.csv"], folder))
-    note = f"Ten inputs, from CSV to CSV, one run. Peak memory {runs[1]['mb']:,.0f} MB."
+    is_same = filecmp.cmp(folder / "now.csv", folder / "before.csv", shallow=False)
+    note = (
+        f"Ten inputs, from CSV to CSV, one run each. The outputs {'are the same' if is_same else 'differ'}. "
+        f"Peak memory {now['mb']:,.0f} MB, against {before['mb']:,.0f}."
+    )
     work = "`granubench predict` on 1,000,000 rows"
-    return row(work, "on 100,000", runs[1]["cpu"], runs[0]["cpu"], "≤ 10×, under 1 GB", note)
+    return row(work, RELEASED, now["cpu"], before["cpu"], "≥ 4×, under 1 GB", note)
 
 
 def _second_core(folder: Path) -> Row:

@@ -43,6 +43,7 @@ def _flush_or_discard() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # By default, a tenth of the libraries' loading goes to searching for garbage.
     warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     # The nodes of a cluster share a run's working folder, and not its temporary one.
     redirect_caches(Path(".snakemake/cache") if sys.argv[1:2] == ["run"] else None)
