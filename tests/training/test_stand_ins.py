@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_wine
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from granubench.core.dataset import Dataset
 from granubench.core.split import Split
 from granubench.models.baselines.family import Baseline
-from granubench.models.baselines.stand_ins import gradient_boosting
+from granubench.models.baselines.stand_ins import gradient_boosting, random_forest
 from granubench.models.baselines.stand_ins.base import StandIn
 from granubench.models.contract import Family
 from granubench.models.method import Method
@@ -34,9 +35,9 @@ def assert_alike(model, table, candidates, tolerance, is_weighted=False):
         method = Method(model=model, params=params)
         theirs = method.build(task, 0)
         ours = method.family.for_trial(method.build(task, 0), task, n_rows, shared)
-        assert isinstance(last_step(ours), StandIn)
-        weights = {method.family.weight_argument(theirs): 0.5 + y[:n_rows]} if is_weighted else {}
+        assert isinstance(ours, StandIn)
         for one in (ours, theirs):
+            weights = {method.family.weight_argument(one): 0.5 + y[:n_rows]} if is_weighted else {}
             one.fit(X[:n_rows], y[:n_rows], **weights)
         for name in ("predict", "predict_proba", "decision_function"):
             assert hasattr(ours, name) == hasattr(theirs, name)
@@ -79,12 +80,63 @@ def test_support_vector_regression_reaches_libsvms_solution():
     assert_alike("svm", "quantity", candidates, 1e-4)
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_every_split_of_a_forests_tree_is_as_good_as_scikit_learns(table):
+    """Splits that tie are chosen at random, so whole trees cannot be compared."""
+    task, X, y = rows_of(table)
+    X, y, is_class = X[:90].astype(np.float32), y[:90], task == "classification"
+    forest = (random_forest.Classifier if is_class else random_forest.Regressor)(None, {})
+    shared, counts = forest._prepared(X, y, None), np.random.default_rng(0).poisson(size=90)
+    nodes, *_ = random_forest._tree(shared["sorted"], shared["targets"], counts, 10, 0)
+    outputs = np.eye(3)[y] if is_class else y[:, None]
+    stump = (DecisionTreeClassifier if is_class else DecisionTreeRegressor)(max_depth=1)
+
+    def error(*sides):
+        return sum(
+            np.repeat(outputs[rows], counts[rows], 0).var(0).sum() * counts[rows].sum() for rows in sides
+        )
+
+    waiting = [(0, np.flatnonzero(counts))]
+    for at, rows in waiting:
+        node = nodes[at]
+        assert (node["left"] == 0) == (np.ptp(y[rows]) == 0)
+        if node["left"]:
+            ours = X[rows, node["feature"]] <= node["threshold"]
+            theirs = stump.fit(X[rows], y[rows], counts[rows]).apply(X[rows]) == 1
+            assert error(rows[ours], rows[~ours]) == pytest.approx(error(rows[theirs], rows[~theirs]))
+            waiting += [(node["left"], rows[ours]), (node["left"] + 1, rows[~ours])]
+    assert len(waiting) > 5
+
+
+@pytest.mark.parametrize(("table", "is_weighted"), [("three classes", True), ("quantity", False)])
+def test_a_forest_is_as_near_to_scikit_learns_as_one_of_another_seed(table, is_weighted):
+    task, X, y = rows_of(table)
+    X[:10] = X[10:20]  # Equal rows with unequal targets leave mixed leaves.
+
+    def answers(max_features, seed, is_ours=False):
+        method = Method(model="random_forest", params={"max_features": max_features, "n_estimators": 150})
+        forest = method.build(task, seed)
+        forest = method.family.for_trial(forest, task, 100, {}) if is_ours else forest
+        weights = {method.family.weight_argument(forest): 1.0 + 4 * y[:100]} if is_weighted else {}
+        forest.fit(X[:100], y[:100], **weights)
+        return getattr(forest, "predict_proba", forest.predict)(X)
+
+    for max_features in (1, 1.0):
+        theirs, reseeded, ours = (
+            answers(max_features, 0),
+            answers(max_features, 1),
+            answers(max_features, 0, True),
+        )
+        assert np.std(ours - theirs) < 1.4 * np.std(reseeded - theirs)
+
+
 @pytest.mark.parametrize(
     ("model", "params", "n_rows"),
     [
         ("svm", {"gamma": 0.1, "kernel": "poly"}, 100),
         ("svm", {"gamma": "scale"}, 100),
         ("svm", {"gamma": 0.1}, 5000),
+        ("random_forest", {"min_samples_leaf": 3}, 100),
         ("gradient_boosting", {"max_depth": 2}, 100),
         ("gradient_boosting", {"max_leaf_nodes": None}, 100),
         ("gradient_boosting", {"early_stopping": True}, 100),

@@ -59,22 +59,18 @@ class Baseline(Family):
         )
 
     def for_trial(self, estimator: Any, task: str, n_rows: int, shared: dict[str, Any]) -> Any:
-        if self.stand_ins:
-            stand_in, steps = (
-                pkgutil.resolve_name(self._stand_in(task)),
-                getattr(estimator, "regressor", estimator).steps,
-            )
-            name, own = steps[-1]
-            if stand_in.suits(own, n_rows):
-                steps[-1] = name, stand_in(own, shared)
-        return estimator
+        if not self.stand_ins:
+            return estimator
+        stand_in = pkgutil.resolve_name(self._stand_in(task))
+        unscaled = getattr(estimator, "regressor", estimator)[-1]
+        return stand_in(unscaled, shared) if stand_in.suits(unscaled, n_rows) else estimator
 
     def class_of(self, task: str) -> str:
         return (self.solvers or self.estimators)[task]
 
     def weight_argument(self, estimator: Any) -> str:
         name = super().weight_argument(estimator)
-        return f"{estimator.steps[-1][0]}__{name}" if name and self._is_pipeline else name
+        return f"{estimator.steps[-1][0]}__{name}" if name and hasattr(estimator, "steps") else name
 
     def code(self, task: str) -> list[str]:
         names = [self.estimators[task]]

@@ -160,11 +160,11 @@ DECLARED = (
         text="a random forest (Breiman 2001)",
         works=_WORKS,
         estimators=_classes("sklearn.ensemble.RandomForest"),
+        stand_ins=f"{_HERE}.stand_ins.random_forest",
         weighs_rows=True,
         grids=_by_task(
             {"max_features": Axis(["sqrt", 0.6], after=[1.0])}, {"max_features": Axis(["sqrt", 1.0])}
         ),
-        in_trials={"n_estimators": 50},
     ),
     Baseline(
         name="gradient_boosting",

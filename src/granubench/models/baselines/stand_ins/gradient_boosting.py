@@ -5,14 +5,14 @@ the few rows of an inner fold, the library's time goes to Python objects and to 
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numba.extending import register_jitable
 from sklearn.base import clone
 
 from granubench.core.compiled import bare_kernel, inline
-from granubench.models.baselines.stand_ins.base import StandIn, remembered
+from granubench.models.baselines.stand_ins.base import StandIn
 
 # `left` counts from the tree's root, and is 0 in a leaf. The right child follows the left.
 _NODE = np.dtype([("value", "f8"), ("feature", "u4"), ("bin", "u2"), ("left", "u2")], align=True)
@@ -49,45 +49,39 @@ class _Boosting(StandIn):
         is_small = (estimator.max_leaf_nodes or np.inf) <= _MOST_LEAVES
         return is_small and estimator.early_stopping is False and super().suits(estimator, n_rows)
 
-    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+    def _prepared(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
+        """scikit-learn has no public way to its bins and its loss, so one round is fitted."""
+        first = clone(self.estimator).set_params(max_iter=1, max_leaf_nodes=2).fit(X, y, weights)
+        return {"first": first, "binned": _binned(first, X), "kept": {}}
+
+    def _fit(self, y: np.ndarray, weights: np.ndarray | None) -> None:
         given, shared = self.estimator, self.shared
-        if not shared:  # scikit-learn has no public way to its bins and its loss, so one round is fitted.
-            first = clone(given).set_params(max_iter=1, max_leaf_nodes=2).fit(X, y, sample_weight)
-            shared.update(first=first, binned=_binned(first, X), kept={})
         first, kept = shared["first"], shared["kept"]
         rule = _rule(given)
         trees = kept.pop(rule, None) or _Trees(np.empty(0, _NODE), [], _start(first, len(y)))
         n_trees = given.max_iter * first.n_trees_per_iteration_
         if len(trees.sizes) < n_trees:
-            _boost(trees, n_trees, first._loss, shared["binned"], y.astype(np.float64), sample_weight, rule)
+            _boost(trees, n_trees, first._loss, shared["binned"], y.astype(np.float64), weights, rule)
         kept[rule] = trees
         while sum(one.nodes.nbytes for one in kept.values()) > _MOST_BYTES:
             del kept[next(iter(kept))]
         self.nodes_, self.sizes_ = trees.nodes, np.array(trees.sizes[:n_trees])
-        self.memory_: dict[str, Any] = {}
-        return self
 
     def _raw(self, X: np.ndarray) -> np.ndarray:
         """Of shape (rows, trees in a round)."""
-
-        def summed(X: np.ndarray) -> np.ndarray:
-            raw = _start(self.shared["first"], len(X))
-            _add_trees(self.nodes_, self.sizes_, _binned(self.shared["first"], X), raw)
-            return raw.T
-
-        return remembered(self.memory_, X, summed)
+        raw = _start(self.shared["first"], len(X))
+        _add_trees(self.nodes_, self.sizes_, _binned(self.shared["first"], X), raw)
+        return raw.T
 
 
 class Regressor(_Boosting):
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self._raw(X)[:, 0].copy()
+        return self._in_units(self._once(self._raw, X)[:, 0])
 
 
 class Classifier(_Boosting):
-    """Its classes are 0, 1, 2…"""
-
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        raw = self._raw(X).copy()
+        raw = self._once(self._raw, X).copy()
         return raw[:, 0] if raw.shape[1] == 1 else raw
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:

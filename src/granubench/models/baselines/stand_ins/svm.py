@@ -1,37 +1,36 @@
 """Support vector machines with a Gaussian kernel. One matrix of distances serves every candidate."""
 
-from functools import partial
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.metrics.pairwise import euclidean_distances
+from sklearn.svm import SVC
 
 from granubench.core.compiled import bare_kernel, inline
-from granubench.models.baselines.stand_ins.base import StandIn, remembered
+from granubench.models.baselines.stand_ins.base import StandIn
 
-# Each fold keeps a matrix of rows by rows.
-_MOST_ROWS = 2000
 # The last bits of a key, which hold its row.
 _ROW = 0xFFFF
 
 
 class _Machine(StandIn):
     follows = frozenset({"C", "gamma", "epsilon", "tol", "max_iter", "random_state"})
+    # Each fold keeps a matrix of rows by rows.
+    most_rows = 2000
 
     @classmethod
     def suits(cls, estimator: Any, n_rows: int) -> bool:
-        return n_rows <= _MOST_ROWS and isinstance(estimator.gamma, Real) and super().suits(estimator, n_rows)
+        return isinstance(estimator.gamma, Real) and super().suits(estimator, n_rows)
 
-    def _training_kernel(self, X: np.ndarray) -> np.ndarray:
-        if "distances" not in self.shared:
-            self.shared.update(rows=X, distances=euclidean_distances(X, squared=True))
-        return self._gaussian(self.shared["distances"])
+    def _prepared(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> dict[str, Any]:
+        return {"distances": euclidean_distances(X, squared=True)}
 
     def _kernel(self, X: np.ndarray) -> np.ndarray:
-        to_training_rows = partial(euclidean_distances, Y=self.shared["rows"], squared=True)
-        return self._gaussian(remembered(self.shared, X, to_training_rows))
+        """Between these scaled rows and the training rows."""
+        if not np.array_equal(self.shared.get("held", ()), X):
+            self.shared.update(held=X, held_distances=euclidean_distances(X, self.shared["X"], squared=True))
+        return self._gaussian(self.shared["held_distances"])
 
     def _gaussian(self, distances: np.ndarray) -> np.ndarray:
         exponents = distances * -self.estimator.gamma
@@ -42,30 +41,29 @@ class _Machine(StandIn):
 class Classifier(_Machine):
     """LIBSVM itself, given the kernel matrix."""
 
-    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
-        self.machine_ = clone(self.estimator).set_params(kernel="precomputed")
-        self.machine_.fit(self._training_kernel(X), y, sample_weight)
-        return self
+    def _fit(self, y: np.ndarray, weights: np.ndarray | None) -> None:
+        given = self.estimator
+        self.machine_ = SVC(kernel="precomputed", C=given.C, tol=given.tol, max_iter=given.max_iter)
+        self.machine_.fit(self._gaussian(self.shared["distances"]), y, weights)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.machine_.predict(self._kernel(X))
+        return self.machine_.predict(self._once(self._kernel, X))
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self.machine_.decision_function(self._kernel(X))
+        return self.machine_.decision_function(self._once(self._kernel, X))
 
 
 class Regressor(_Machine):
     """At a large C the time goes to the solver's steps, so these are LIBSVM's in loops that vectorise."""
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        given = self.estimator
+    def _fit(self, y: np.ndarray, weights: np.ndarray | None) -> None:
+        given, kernel = self.estimator, self._gaussian(self.shared["distances"])
         self.dual_coef_, self.intercept_ = _solved(
-            self._training_kernel(X), y, given.C, given.epsilon, given.tol, given.max_iter
+            kernel, y, given.C, given.epsilon, given.tol, given.max_iter
         )
-        return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return self._kernel(X) @ self.dual_coef_ + self.intercept_
+        return self._in_units(self._once(self._kernel, X) @ self.dual_coef_ + self.intercept_)
 
 
 def _solved(
