@@ -18,10 +18,14 @@ from numba.extending import intrinsic, register_jitable
 from granubench.core import lanes
 from granubench.core.caches import cache_home, is_writable
 from granubench.core.hashing import digest, sha256
+from granubench.core.lanes import LANES, add_product, load, total, zeros
 
 # All of fast-math but the promise that there is no NaN or infinity, which objectives do return.
 _FAST_MATH = {"contract", "reassoc", "nsz", "arcp"}
 _OPTIONS: dict[str, Any] = {"fastmath": _FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+# The rows of a block for `add_tile`. At a power of two, its columns would evict each other from the cache.
+TILE_ROWS = 31 * LANES
+TILE = 4
 
 
 def cache_folder(cpu: str, features: str) -> Path:
@@ -87,3 +91,35 @@ def vector_exp(x: float) -> float:
     value = real(0.05550327226669895) + f * (real(0.00961805667843204) + f * value)
     value = real(1) + f * (real(0.6931472067028329) + f * (real(0.24022650922289554) + f * value))
     return _times_power_of_two(value, whole)  # type: ignore[call-arg]
+
+
+@inline
+def _add_each(sums: tuple, left: Any, right: tuple) -> tuple:
+    return (
+        add_product(sums[0], left, right[0]),
+        add_product(sums[1], left, right[1]),
+        add_product(sums[2], left, right[2]),
+        add_product(sums[3], left, right[3]),
+    )
+
+
+@inline
+def add_tile(
+    sums: np.ndarray, i: int, j: int, left: np.ndarray, u: int, right: np.ndarray, v: int, length: int
+) -> None:
+    """sums[i:i+4, j:j+4] += left[u:u+4] @ right[v:v+4].T, over the lanes that hold `length` values.
+
+    The 16 sums stay in registers. On small matrices that is about twice as fast as BLAS.
+    """
+    a = b = c = d = (zeros(), zeros(), zeros(), zeros())
+    for r in range(0, length, LANES):
+        four = load(right, (v, r)), load(right, (v + 1, r)), load(right, (v + 2, r)), load(right, (v + 3, r))
+        a = _add_each(a, load(left, (u, r)), four)
+        b = _add_each(b, load(left, (u + 1, r)), four)
+        c = _add_each(c, load(left, (u + 2, r)), four)
+        d = _add_each(d, load(left, (u + 3, r)), four)
+    for k in range(TILE):
+        sums[i, j + k] += total(a[k])
+        sums[i + 1, j + k] += total(b[k])
+        sums[i + 2, j + k] += total(c[k])
+        sums[i + 3, j + k] += total(d[k])

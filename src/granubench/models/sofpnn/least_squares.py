@@ -1,11 +1,11 @@
 """Compiled ridge fits of many small models to the columns of one table, in blocks of rows (Step 6)."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from granubench.core.compiled import bare_kernel, inline
+from granubench.core.compiled import TILE, TILE_ROWS, add_tile, bare_kernel, inline
 from granubench.core.lanes import (
     LANES,
     add_product,
@@ -15,14 +15,8 @@ from granubench.core.lanes import (
     padded,
     store,
     times,
-    total,
     zeros,
 )
-
-# A block's design matrix stays in the CPU's cache. At a power of two, its columns would evict each other.
-BLOCK_ROWS = 31 * LANES
-# Products of columns are summed for 4 × 4 of them at a time.
-_TILE = 4
 
 
 class Designs(NamedTuple):
@@ -38,7 +32,7 @@ class Designs(NamedTuple):
     priors: np.ndarray  # (models, targets, own columns): the coefficients to which the ridge draws
 
     def room(self) -> np.ndarray:
-        return aligned_zeros(1 + padded(sum(self.priors.shape[1:])), BLOCK_ROWS)
+        return aligned_zeros(1 + padded(sum(self.priors.shape[1:])), TILE_ROWS)
 
 
 def fit(designs: Designs, table: np.ndarray, n_rows: int, ridge: float, shrinkage: float) -> np.ndarray:
@@ -81,8 +75,8 @@ def _fill(
     stop: int,
 ) -> int:
     """The design matrix of the block from `start`, and its rows. Zeros fill up its last lanes."""
-    length = BLOCK_ROWS if start + BLOCK_ROWS < stop else stop - start
-    for r in range(BLOCK_ROWS):
+    length = TILE_ROWS if start + TILE_ROWS < stop else stop - start
+    for r in range(TILE_ROWS):
         design[0, r] = 1.0 if r < length else 0.0
     for s in range(n_steps):
         column, earlier = item(steps, (model, s, 0)), item(steps, (model, s, 1))
@@ -91,16 +85,6 @@ def _fill(
             shifted = add_product(-shift, 1.0, load(table, (source, start + r)))
             store(design, (column, r), times(load(design, (earlier, r)), shifted))
     return length
-
-
-@inline
-def _add_each(sums: tuple, left: Any, right: tuple) -> tuple:
-    return (
-        add_product(sums[0], left, right[0]),
-        add_product(sums[1], left, right[1]),
-        add_product(sums[2], left, right[2]),
-        add_product(sums[3], left, right[3]),
-    )
 
 
 @bare_kernel
@@ -125,27 +109,11 @@ def _fit(
         for i in range(width):
             for j in range(0, width, LANES):
                 store(system, (i, j), zeros())
-        for start in range(0, n_rows, BLOCK_ROWS):
+        for start in range(0, n_rows, TILE_ROWS):
             length = _fill(design, steps, shifts, model, sizes[model, 0], table, start, n_rows)
-            for i in range(0, width, _TILE):
-                for j in range(i, width, _TILE):
-                    a = b = c = d = (zeros(), zeros(), zeros(), zeros())
-                    for r in range(0, length, LANES):
-                        right = (
-                            load(design, (j + 1, r)),
-                            load(design, (j + 2, r)),
-                            load(design, (j + 3, r)),
-                            load(design, (j + 4, r)),
-                        )
-                        a = _add_each(a, load(design, (i + 1, r)), right)
-                        b = _add_each(b, load(design, (i + 2, r)), right)
-                        c = _add_each(c, load(design, (i + 3, r)), right)
-                        d = _add_each(d, load(design, (i + 4, r)), right)
-                    for k in range(_TILE):
-                        system[i, j + k] += total(a[k])
-                        system[i + 1, j + k] += total(b[k])
-                        system[i + 2, j + k] += total(c[k])
-                        system[i + 3, j + k] += total(d[k])
+            for i in range(0, width, TILE):
+                for j in range(i, width, TILE):
+                    add_tile(system, i, j, design, 1 + i, design, 1 + j, length)
         # With shrinkage, a first Cholesky factor serves only to find the unexplained variance.
         ridge = least_ridge
         for is_last in range(0 if shrinkage > 0 else 1, 2):
@@ -195,7 +163,7 @@ def _score(
 ) -> None:
     for model in range(len(sizes)):
         n = sizes[model, 1]
-        for start in range(first, stop, BLOCK_ROWS):
+        for start in range(first, stop, TILE_ROWS):
             length = _fill(design, steps, shifts, model, sizes[model, 0], table, start, stop)
             for t in range(len(bounds)):
                 # The column of ones has served, and now holds the output.

@@ -9,14 +9,14 @@ from functools import cache
 
 import numpy as np
 
+from granubench.core.compiled import TILE, TILE_ROWS
+from granubench.core.lanes import aligned_zeros
 from granubench.models.tsk.kernels import add_pair_sums, fill_matrix, fill_products
 from granubench.models.tsk.premises import grid_cells
 
 BLOCK_ROWS = 1024
 # With more pairs than this for each coefficient, making their products costs more than it saves.
 MOST_PAIRS = 6
-# The products of so few terms stay in the cache, where a kernel sums them faster than BLAS.
-FEW_TERMS = 10
 
 
 def gram(strengths: np.ndarray, terms: np.ndarray, grid: tuple[int, ...] | None) -> np.ndarray:
@@ -27,16 +27,13 @@ def gram(strengths: np.ndarray, terms: np.ndarray, grid: tuple[int, ...] | None)
         factors = np.divmod(np.arange(size), n_terms)
         designs = (_products(w, t, *factors) for w, t in _blocks(strengths, terms))
         return sum((design @ design.T for design in designs), np.zeros((size, size)))
-    (rule_pairs, *rules), (term_pairs, *factors_of_terms) = _pairs(n_sets, n_features), _pairs(n_terms, 1)
-    sums = np.zeros((len(factors_of_terms[0]), len(rules[0])))
-    for w, t in _blocks(strengths, terms):
-        products = _products(t, t, *factors_of_terms)
-        if n_terms <= FEW_TERMS:
-            add_pair_sums(products, w, *rules, sums)
-        else:
-            sums += products @ _products(w, w, *rules).T
+    (rule_numbers, rule_pairs), (term_numbers, term_pairs) = _pairs(n_sets, n_features), _pairs(n_terms, 1)
+    sums = np.zeros([-(-pairs.shape[1] // TILE) * TILE for pairs in (term_pairs, rule_pairs)])
+    room = aligned_zeros(TILE + sums.shape[1], TILE_ROWS)
+    terms, strengths = np.ascontiguousarray(terms), np.ascontiguousarray(strengths)
+    add_pair_sums(terms, term_pairs, strengths, rule_pairs, room[:TILE], room[TILE:], sums)
     matrix = np.empty((n_rules, n_terms, n_rules, n_terms))
-    fill_matrix(sums, rule_pairs, term_pairs, matrix)
+    fill_matrix(sums, rule_numbers, term_numbers, matrix)
     return matrix.reshape(size, size)
 
 
@@ -51,11 +48,11 @@ def _products(left: np.ndarray, right: np.ndarray, i: np.ndarray, j: np.ndarray)
 
 
 @cache
-def _pairs(n_sets: int, n_features: int) -> tuple[np.ndarray, ...]:
+def _pairs(n_sets: int, n_features: int) -> tuple[np.ndarray, np.ndarray]:
     """A number for each two cells of a grid, equal if their products are, and two cells for each number."""
     cells = grid_cells(n_sets, n_features)
     codes = np.zeros((len(cells), len(cells)), dtype=np.int64)
     for sets in cells.T:
         codes = (codes * n_sets + np.minimum.outer(sets, sets)) * n_sets + np.maximum.outer(sets, sets)
     _, first, numbers = np.unique(codes, return_index=True, return_inverse=True)
-    return numbers.reshape(codes.shape), *np.divmod(first, len(cells))
+    return numbers.reshape(codes.shape), np.array(np.divmod(first, len(cells)))

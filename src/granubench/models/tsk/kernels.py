@@ -5,7 +5,8 @@ Logarithms, exponentials and large matrix products stay with NumPy, which vector
 
 import numpy as np
 
-from granubench.core.compiled import kernel
+from granubench.core.compiled import TILE, TILE_ROWS, add_tile, bare_kernel, inline, kernel
+from granubench.core.lanes import LANES
 
 # Strengths stop at e^-100 of the strongest, so that their products are never slow subnormal numbers.
 LEAST_LOG = -100.0
@@ -108,26 +109,37 @@ def fill_grid(powers: np.ndarray, totals: np.ndarray, shares: np.ndarray, streng
         made *= n_sets
 
 
-@kernel
-def add_pair_sums(
-    products: np.ndarray, w: np.ndarray, r: np.ndarray, s: np.ndarray, sums: np.ndarray
+@inline
+def _fill_pairs(
+    out: np.ndarray, values: np.ndarray, pairs: np.ndarray, first: int, start: int, length: int
 ) -> None:
-    """sums += products @ (w[r] * w[s]).T, in tiles of 5 × 3 that stay in registers."""
-    last_i, last_k = len(products) - 1, len(r) - 1
-    for k in range(0, last_k + 1, 3):
-        k1, k2 = min(k + 1, last_k), min(k + 2, last_k)
-        for i in range(0, last_i + 1, 5):
-            i1, i2, i3, i4 = min(i + 1, last_i), min(i + 2, last_i), min(i + 3, last_i), min(i + 4, last_i)
-            a0 = a1 = a2 = a3 = a4 = b0 = b1 = b2 = b3 = b4 = c0 = c1 = c2 = c3 = c4 = 0.0
-            ra, sa, rb, sb, rc, sc = w[r[k]], w[s[k]], w[r[k1]], w[s[k1]], w[r[k2]], w[s[k2]]
-            p0, p1, p2, p3, p4 = products[i], products[i1], products[i2], products[i3], products[i4]
-            for n in range(w.shape[1]):
-                a, b, c = ra[n] * sa[n], rb[n] * sb[n], rc[n] * sc[n]
-                t0, t1, t2, t3, t4 = p0[n], p1[n], p2[n], p3[n], p4[n]
-                a0, a1, a2, a3, a4 = a0 + a * t0, a1 + a * t1, a2 + a * t2, a3 + a * t3, a4 + a * t4
-                b0, b1, b2, b3, b4 = b0 + b * t0, b1 + b * t1, b2 + b * t2, b3 + b * t3, b4 + b * t4
-                c0, c1, c2, c3, c4 = c0 + c * t0, c1 + c * t1, c2 + c * t2, c3 + c * t3, c4 + c * t4
-            tile = ((a0, a1, a2, a3, a4), (b0, b1, b2, b3, b4), (c0, c1, c2, c3, c4))
-            for dk in range(min(3, last_k + 1 - k)):
-                for di in range(min(5, last_i + 1 - i)):
-                    sums[i + di, k + dk] += tile[dk][di]
+    """One block of the products of the pairs from `first` on. Zeros fill up its last lanes."""
+    for k in range(min(len(out), pairs.shape[1] - first)):
+        one, other = values[pairs[0, first + k], start:], values[pairs[1, first + k], start:]
+        for n in range(length):
+            out[k, n] = one[n] * other[n]
+        for n in range(length, length + -length % LANES):
+            out[k, n] = 0.0
+
+
+@bare_kernel
+def add_pair_sums(
+    terms: np.ndarray,
+    term_pairs: np.ndarray,
+    strengths: np.ndarray,
+    rule_pairs: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Sum the product of each pair of terms and each pair of rules over the rows.
+
+    `left` is room for one block of a tile of the first, and `right` for one block of all the second.
+    """
+    for start in range(0, terms.shape[1], TILE_ROWS):
+        length = min(TILE_ROWS, terms.shape[1] - start)
+        _fill_pairs(right, strengths, rule_pairs, 0, start, length)
+        for i in range(0, len(sums), TILE):
+            _fill_pairs(left, terms, term_pairs, i, start, length)
+            for j in range(0, len(right), TILE):
+                add_tile(sums, i, j, left, 0, right, j, length)
