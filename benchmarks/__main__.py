@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 from datetime import date
 from pathlib import Path
 
@@ -12,41 +11,35 @@ os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
 
 from benchmarks import (
     auto,
-    compare,
-    driver,
+    baselines,
+    compiling,
     granular,
-    lshade,
     many_pairs,
     overhead,
-    report,
     signatures,
     soak,
     sofpnn,
     submissions,
-    tables,
     tsk,
     workflow,
 )
-from benchmarks.timing import Row, run_process
+from benchmarks.released import RELEASED
+from benchmarks.timing import Row
 from granubench.jobs.environment import environment
 from tools.blocks import replace_block
 
 PAGE = Path("docs/speed.md")
 
 
-def compile_times() -> list[Row]:
-    rows = []
-    for package, models in (("granular", "RBFN and HEN"), ("sofpnn", "the SOFPNN"), ("tsk", "TSK")):
-        command = [sys.executable, "-c", f"from granubench.models.{package}.warm import warm; warm()"]
-        with tempfile.TemporaryDirectory() as cache:
-            cold, warm = (run_process(command, NUMBA_CACHE_DIR=cache)["cpu"] for _ in range(2))
-        rows.append(
-            {
-                "work": f"Compiling the kernels of {models}, once for each CPU model",
-                "ours_seconds": cold - warm,
-            }
-        )
-    return rows
+def for_users(rows: list[Row]) -> list[Row]:
+    """The rows as the page shows them: with no targets, and no times of our own earlier release."""
+    shown = []
+    for row in rows:
+        if row.get("against") != RELEASED:
+            shown.append(row | {"target": ""})
+        elif "page_note" in row:
+            shown.append({"work": row["work"], "ours_seconds": row["ours_seconds"], "note": row["page_note"]})
+    return shown
 
 
 def as_markdown(rows: list[Row]) -> str:
@@ -77,26 +70,18 @@ def main(peers_python: str, *wanted: str) -> None:
     peers = Path(peers_python).absolute()
     parts = {
         "granular": lambda: granular.measure(peers),
-        "iris": granular.iris,
         "auto": auto.measure,
-        "classes": granular.classes,
         "sofpnn": sofpnn.measure,
         "tsk": lambda: tsk.measure(peers),
-        "driver": driver.measure,
-        "lshade": lshade.measure,
         "signatures": lambda: signatures.measure(peers),
-        "workflow": workflow.measure,
-        "cores": workflow.second_core,
-        "report": report.measure,
+        "five_lines": baselines.five_lines,
         "overhead": overhead.measure,
-        "many_seeds": overhead.many_seeds,
         "submissions": submissions.measure,
-        "soak": soak.measure,
-        "compare": compare.measure,
         "many_pairs": many_pairs.measure,
-        "tables": tables.measure,
-        "compile": compile_times,
+        "workflow": workflow.measure,
+        "compile": compiling.measure,
     }
+    on_request = {"soak": soak.measure}
     about = environment()
     versions = ", ".join(
         f"{name} {about['versions'][name]}" for name in ("python", "numpy", "numba", "scikit-learn")
@@ -104,9 +89,11 @@ def main(peers_python: str, *wanted: str) -> None:
     where = f"at commit `{about['commit']}`: {about['machine']}, {os.cpu_count()} cores; {versions}"
     for name in wanted or parts:
         print(f"Measuring: {name}", file=sys.stderr, flush=True)
-        text = f"{as_markdown(parts[name]())}\n\nPart `{name}`, measured on {date.today()} {where}."
-        print(text, flush=True)
-        if f"<!-- begin {name} -->" in PAGE.read_text(encoding="utf-8"):
+        start, rows = sum(os.times()[:4]), (parts | on_request)[name]()
+        minutes = (sum(os.times()[:4]) - start) / 60
+        print(f"{as_markdown(rows)}\n\nPart `{name}` took {minutes:.1f} CPU minutes.\n", flush=True)
+        if (shown := for_users(rows)) and f"<!-- begin {name} -->" in PAGE.read_text(encoding="utf-8"):
+            text = f"{as_markdown(shown)}\n\nPart `{name}`, measured on {date.today()} {where}."
             replace_block(PAGE, name, text)
 
 

@@ -93,7 +93,8 @@ def five_lines() -> list[Row]:
         (ours, fits), (theirs, their_fits) = (_study(table, source) for source in both_sources())
         shares = ", ".join(f"`{name}` {fits[name]:.1f} / {their_fits[name]:.1f}" for name in fits.index)
         work = f"The five-line study on 900 rows, for {target}"
-        rows.append(row(work, RELEASED, ours, theirs, "3×", f"One run. Seconds in fits: {shares}."))
+        note = f"One run. Seconds in fits: {shares}."
+        rows.append(row(work, RELEASED, ours, theirs, "3×", note, page_note="One run, report included."))
     return rows
 
 

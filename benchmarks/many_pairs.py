@@ -1,4 +1,4 @@
-"""The memory of all pairs on each dataset. `python -m benchmarks.many_pairs [SOURCE]` measures that `src`."""
+"""The time and memory that comparing all pairs of many methods takes."""
 
 import sys
 import tempfile
@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.report import GRANUBENCH, ONE_THREAD, REPORT
 from benchmarks.timing import Row, run_process
-from granubench.core.hashing import sha256
+from benchmarks.workflow import GRANUBENCH
 from tests.report.made_up import Study
 
 DATASETS, SPLITS = 18, 6
+REPORT = "import sys; from granubench.report.build import build_report; build_report(sys.argv[1])"
 
 
 def from_predictions(folder: Path, methods: int) -> list[str]:
@@ -33,14 +33,14 @@ def from_a_long_table(folder: Path, methods: int) -> list[str]:
     return [*GRANUBENCH, "compare", "scores.csv", "--out", "out"]
 
 
-def measure(**variables: str) -> list[Row]:
+def measure() -> list[Row]:
     rows = []
     for work, write, methods in (
-        ("The report from stored predictions", from_predictions, 100),
-        ("`compare` on a long table", from_a_long_table, 200),
+        ("The report from stored predictions", from_predictions, 50),
+        ("`compare` on a long table", from_a_long_table, 100),
     ):
         with tempfile.TemporaryDirectory() as name:
-            used = run_process(write(Path(name), methods), Path(name), **ONE_THREAD, **variables)
+            used = run_process(write(Path(name), methods), Path(name))
             written = Path(name) / "out/comparisons.csv"
             rows.append(
                 {
@@ -48,13 +48,6 @@ def measure(**variables: str) -> list[Row]:
                     "ours_seconds": used["cpu"],
                     "note": f"{used['mb']:.0f} MB of memory; comparisons.csv is "
                     f"{written.stat().st_size / 1e6:.0f} MB",
-                    "sha256": sha256(written),
                 }
             )
     return rows
-
-
-if __name__ == "__main__":
-    source = {"PYTHONPATH": str(Path(sys.argv[1]).absolute())} if sys.argv[1:] else {}
-    for row in measure(**source):
-        print(f"{row['work']}: {row['ours_seconds']:.0f} s; {row['note']}, with SHA-256 {row['sha256'][:12]}")

@@ -1,16 +1,13 @@
 """How much of a study's CPU time goes to its fits."""
 
 import json
-import os
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-import pandas as pd
-
-from benchmarks.timing import Row, row, run_process
+from benchmarks.timing import Row, run_process
 from granubench import Results
 from granubench.training.folds import read_folds
 
@@ -35,18 +32,17 @@ class Spent(NamedTuple):
 
     total: float
     fits: float
-    scores: pd.Series
 
     @property
     def outside(self) -> float:
         return self.total - self.fits
 
 
-def run(experiment: dict, cores: int = 2) -> Spent:
+def run(experiment: dict) -> Spent:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "study.yaml").write_text(json.dumps({"name": "s", "experiments": {"e": experiment}}))
-        command = [sys.executable, "-m", "granubench", "run", "study.yaml", "--cores", cores]
+        command = [sys.executable, "-m", "granubench", "run", "study.yaml", "--cores", 2]
         usage = run_process(command, folder, PYTHONDONTWRITEBYTECODE="")  # As in an installation.
         return spent(folder / "results" / "s", usage["cpu"])
 
@@ -63,7 +59,7 @@ def spent(results: Path, total: float) -> Spent:
         for key in plan["folds"]
     }
     counted_again = sum(granules[job["folds"]] for job in plan["fits"].values()) - sum(granules.values())
-    return Spent(total, scores["cpu_seconds"].sum() - counted_again, scores)
+    return Spent(total, scores["cpu_seconds"].sum() - counted_again)
 
 
 def measure() -> list[Row]:
@@ -77,22 +73,4 @@ def measure() -> list[Row]:
             "ours_seconds": now.outside,
             "note": f"The fits take {now.fits:.0f} s. One run, on 2 cores.",
         },
-        _on_sixteen_cores(now),
     ]
-
-
-def _on_sixteen_cores(on_two: Spent) -> Row:
-    many = run(EIGHT_BY_EIGHT, cores=16)
-    is_same = many.scores.drop("cpu_seconds").equals(on_two.scores.drop("cpu_seconds"))
-    note = f"The machine has {os.cpu_count()}. The scores {'are the same' if is_same else 'DIFFER'}."
-    return row("All but its fits, with `--cores 16`", "with 2", many.outside, on_two.outside, "", note)
-
-
-def many_seeds() -> list[Row]:
-    run(_WARM_UP)
-    one = run(EIGHT_BY_EIGHT | {"seeds": 50})
-    note = (
-        f"Fits take {one.fits / one.total:.1%} of it, and the rest {one.outside:.0f} s. One run, on 2 cores."
-    )
-    work = "8 datasets × 8 methods × 150 splits, report included"
-    return [{"work": work, "ours_seconds": one.total, "target": "≥ 85% in fits", "note": note}]

@@ -64,12 +64,9 @@ print(json.dumps(min(run for run in runs if np.isfinite(run[1]))))
 
 def measure(peers_python: Path) -> list[dict[str, Any]]:
     archive = fetch("svc2004_task2", Path("data"))[0]
+    align(np.zeros((2, 5)), np.zeros((2, 5)))  # Compiling is not timed.
     with threadpool_limits(1):
-        start = time.process_time()
-        align(np.zeros((2, 5)), np.zeros((2, 5)))
-        compile_seconds = time.process_time() - start
-        rows = [_extraction(archive), _warping(archive, peers_python), *verifying_rows(archive)]
-    return [{**row, "compile_seconds": compile_seconds} for row in rows]
+        return [_extraction(archive), _warping(archive, peers_python), *verifying_rows(archive)]
 
 
 def _extraction(archive: Path) -> dict[str, Any]:

@@ -1,17 +1,14 @@
-"""IG_gSOFPNN's whole design on the gas furnace, against one `numpy.linalg.lstsq` node fit per candidate."""
+"""The paper's design against one `numpy.linalg.lstsq` node fit per candidate, and the defaults on classes."""
 
-import time
-from collections.abc import Callable
-from itertools import product
 from pathlib import Path
-from statistics import median
-from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from sklearn.datasets import make_friedman1
+from sklearn.datasets import make_classification
 from threadpoolctl import threadpool_limits
 
+from benchmarks.released import against_released, both_fits
+from benchmarks.timing import Row, cpu_seconds
 from granubench import SOFPNNRegressor
 from granubench.datasets.load import load_catalogued
 from granubench.models.sofpnn.layer import Bank
@@ -23,29 +20,18 @@ from granubench.tasks.series.dataset import build
 TRAIN_ROWS = 148
 SAMPLE = 1500
 REPEATS = 3
-FEW_ROWS = 1000
 
 
-def measure() -> list[dict]:
+def measure() -> list[Row]:
     with threadpool_limits(1):
-        compile_seconds = _seconds(warm)
+        warm()
         furnace = load_catalogued("gas_furnace", Path("data"), build)
-        rows = [
+        return [
             _against_lstsq(furnace.X, furnace.y, 2, "≥ 30×"),
             _against_lstsq(furnace.X, furnace.y, 3, "≥ 10×"),
+            _four_classes(500, 3, ""),
+            _four_classes(20_000, 1, "≥ 2×"),
         ]
-        rows.append(_ten_times_the_rows())
-    return [row | {"compile_seconds": compile_seconds} for row in rows]
-
-
-def _seconds(work: Callable[[], Any]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def _median_seconds(work: Callable[[], Any]) -> float:
-    return median(_seconds(work) for _ in range(REPEATS))
 
 
 def _design(X: np.ndarray, y: np.ndarray, n_train: int, max_inputs: int) -> SOFPNNRegressor:
@@ -53,7 +39,7 @@ def _design(X: np.ndarray, y: np.ndarray, n_train: int, max_inputs: int) -> SOFP
     return model.fit(X[:n_train], y[:n_train], validation=(X[n_train:], y[n_train:]))
 
 
-def _against_lstsq(X: np.ndarray, y: np.ndarray, max_inputs: int, target: str) -> dict:
+def _against_lstsq(X: np.ndarray, y: np.ndarray, max_inputs: int, target: str) -> Row:
     candidates: list[tuple[Bank, np.ndarray]] = []
     score = NodeObjective.__call__
 
@@ -64,8 +50,8 @@ def _against_lstsq(X: np.ndarray, y: np.ndarray, max_inputs: int, target: str) -
     with patch.object(NodeObjective, "__call__", recording):
         model = _design(X, y, TRAIN_ROWS, max_inputs)
     sample = [candidates[i] for i in np.random.default_rng(0).choice(len(candidates), SAMPLE, replace=False)]
-    ours = _median_seconds(lambda: _design(X, y, TRAIN_ROWS, max_inputs))
-    peer = _median_seconds(lambda: [_lstsq_error(*node) for node in sample]) * len(candidates) / SAMPLE
+    ours = cpu_seconds(lambda: _design(X, y, TRAIN_ROWS, max_inputs), REPEATS)
+    peer = cpu_seconds(lambda: [_lstsq_error(*node) for node in sample], REPEATS) * len(candidates) / SAMPLE
     # The comparison of losses is on the node that our search chose.
     best = min(
         {(id(bank), node.tobytes()): (bank, node) for bank, node in candidates}.values(),
@@ -104,30 +90,9 @@ def _lstsq_error(bank: Bank, structure: np.ndarray) -> float:
     return float(np.mean((design[n:] @ coefficients - target[n:]) ** 2)) * bank.target_scale**2
 
 
-def _ten_times_the_rows() -> dict:
-    X, y = make_friedman1(10 * FEW_ROWS, n_features=6, noise=1, random_state=0)
-    models = {}
-    seconds: dict[int, list[float]] = {FEW_ROWS: [], len(X): []}
-    # The two sizes take turns, so that a busy moment of the machine slows both.
-    for _, n in product(range(REPEATS), seconds):
-        start = time.process_time()
-        models[n] = _design(X[:n], y[:n], n // 2, 2)
-        seconds[n].append(time.process_time() - start)
-    (few, many), (peer, ours) = models.values(), map(median, seconds.values())
-    return {
-        "work": f"IG_gSOFPNN, the paper's design, Max 2, on {len(X):,} generated rows",
-        "against": f"the same on {FEW_ROWS:,} rows",
-        "ours_seconds": ours,
-        "peer_seconds": peer,
-        "ratio": ours / peer,
-        "target": "≤ 10× the time",
-        "ours_loss": many.loss_,
-        "peer_loss": few.loss_,
-        "note": "The ratio is of the larger fit's time to the smaller's. Distinct nodes fitted: "
-        f"{many.details_['distinct_nodes'].sum():,} and {few.details_['distinct_nodes'].sum():,}.",
-    }
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print("\n".join(f"{key:16} {value}" for key, value in row.items()), end="\n\n")
+def _four_classes(n_rows: int, repeats: int, target: str) -> Row:
+    X, y = make_classification(n_rows, 20, n_informative=10, n_classes=4, random_state=1)
+    fits = both_fits("SOFPNNClassifier", {}, X, y, repeats)
+    note = f"Generated rows of 20 features, {'one run' if repeats == 1 else f'the quickest of {repeats}'}."
+    work = f"`sofpnn` with its defaults on {n_rows:,} rows of 4 classes"
+    return against_released(work, fits, target, note=note, page_note=note)

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,9 +17,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks.made_plants import KINDS, excitation, response
+from benchmarks.released import against_released, both_fits
 from benchmarks.series import as_dataset, forecasts, rmse
 from benchmarks.timing import Row, cpu_seconds, row
-from granubench import TSKRegressor
 from granubench.core.split import Split
 from granubench.datasets.load import load_catalogued
 from granubench.models.method import Method
@@ -42,23 +43,24 @@ TRAINING_STEPS, LONG_RUN = 1500, 20_000
 def measure(peers_python: Path) -> list[Row]:
     data, epochs = load_catalogued("mackey_glass", Path("data"), build), PRESETS["anfis"].epochs
     X, y = data.X[:N_ROWS], data.y[:N_ROWS]
-    model = TSKRegressor(preset="anfis")
-    ours = cpu_seconds(lambda: model.fit(X, y), 7)
+    fits = both_fits("TSKRegressor", {"preset": "anfis"}, X, y, 9)
+    work = f"tsk, preset anfis, {epochs} epochs on {N_ROWS} rows of mackey_glass"
     with tempfile.TemporaryDirectory() as folder:
         np.savez(problem := Path(folder) / "problem.npz", X=X, y=y)
         script = Path(__file__).parent / "peers" / "anfis.py"
         theirs = json.loads(subprocess.check_output([peers_python, script, problem, str(epochs)]))
     return [
         row(
-            f"tsk, preset anfis, {epochs} epochs on {N_ROWS} rows of mackey_glass",
+            work,
             "anfis-toolbox",
-            ours,
+            median(fits[0]["times"]),
             theirs["seconds"],
             "≥ 100×",
             "The loss is the training mean squared error. The peer's step has a fixed learning rate.",
-            ours_loss=float(np.mean((model.predict(X) - y) ** 2)),
+            ours_loss=fits[0]["error"],
             peer_loss=theirs["loss"],
-        )
+        ),
+        against_released(work, fits, "≤ 1.15×"),
     ]
 
 

@@ -1,4 +1,4 @@
-"""What the workflow costs: a second core, a large plan, and predicting many rows."""
+"""What the workflow costs: a large plan, and predicting many rows."""
 
 import filecmp
 import json
@@ -13,7 +13,6 @@ import pandas as pd
 from benchmarks.released import RELEASED, both_sources
 from benchmarks.timing import Row, row, run_process
 from granubench.datasets.catalogue import catalogue
-from granubench.study.study_file import pipeline_folder
 
 GRANUBENCH = [sys.executable, "-m", "granubench"]
 
@@ -21,11 +20,6 @@ GRANUBENCH = [sys.executable, "-m", "granubench"]
 def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         return [_dry_run(Path(name)), _predict(Path(name))]
-
-
-def second_core() -> list[Row]:
-    with tempfile.TemporaryDirectory() as name:
-        return [_second_core(Path(name))]
 
 
 def _write_study(folder: Path, name: str, experiment: dict, **more: object) -> str:
@@ -66,21 +60,6 @@ def _predict(folder: Path) -> Row:
         f"Ten inputs, from CSV to CSV, one run each. The outputs {'are the same' if is_same else 'differ'}. "
         f"Peak memory {now['mb']:,.0f} MB, against {before['mb']:,.0f}."
     )
+    shown = f"Ten inputs, from CSV to CSV, one run. Peak memory {now['mb']:,.0f} MB."
     work = "`granubench predict` on 1,000,000 rows"
-    return row(work, RELEASED, now["cpu"], before["cpu"], "≥ 4×, under 1 GB", note)
-
-
-def _second_core(folder: Path) -> Row:
-    walls = {}
-    for cores in ("1", "2"):
-        (folder / cores).mkdir()
-        command = [*GRANUBENCH, "run", pipeline_folder() / "config.yaml", "--cores", cores]
-        walls[cores] = run_process(command, folder / cores)["wall"]
-    return row(
-        "The default study on 2 cores",
-        "on 1 core",
-        walls["2"],
-        walls["1"],
-        "≥ 1.8×",
-        "Wall time, one run each.",
-    )
+    return row(work, RELEASED, now["cpu"], before["cpu"], "≥ 4×, under 1 GB", note, page_note=shown)

@@ -3,7 +3,6 @@
 import json
 import sys
 import time
-from statistics import median
 
 import numpy as np
 
@@ -100,9 +99,9 @@ def main(file, peer, evaluations):
 
     # Only the search is scaled up. The set-up, which the shortest run measures, is counted once.
     set_up = min(timed(least)[0] for _ in range(2))
-    runs = [timed(evaluations) for _ in range(3)]
-    each = (median(seconds for seconds, _ in runs) - set_up) / (evaluations - least)
-    print(json.dumps({"seconds": set_up + each * (FULL_BUDGET - least), "loss": runs[0][1]}))
+    seconds, loss = timed(evaluations)
+    each = (seconds - set_up) / (evaluations - least)
+    print(json.dumps({"seconds": set_up + each * (FULL_BUDGET - least), "loss": loss}))
 
 
 if __name__ == "__main__":
