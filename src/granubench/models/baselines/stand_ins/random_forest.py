@@ -177,7 +177,7 @@ def _best_cut(
     for word in range(len(marks)):
         bits, marks[word] = marks[word], 0
         while bits:
-            row = by_rank[np.uint64(64 * word) + trailing_zeros(bits)]
+            row = by_rank[np.uint64(64 * word) + trailing_zeros(bits)]  # type: ignore[call-arg]
             bits &= bits - np.uint64(1)
             value = np.float64(values[row])
             if value > previous:
