@@ -15,7 +15,10 @@ from granubench.core.strict import Record
 
 
 class Shape(NamedTuple):
-    """What sizes and checks a dataset's jobs. `features` counts the columns after encoding."""
+    """What sizes and checks a dataset's jobs. `features` counts the columns after encoding.
+
+    Each of the `units`, such as a writer, has a share of the rows and models of its own.
+    """
 
     task: str
     rows: int
@@ -24,6 +27,7 @@ class Shape(NamedTuple):
     is_series: bool
     partitions: int = 0
     season: int = 1
+    units: int = 1
 
 
 class Series(Record):

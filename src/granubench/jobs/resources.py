@@ -75,7 +75,7 @@ def _dataset_of(plan: Plan, stage: str, key: str) -> str:
 
 
 def n_fits(plan: Plan, key: str) -> int:
-    """In one file of fits. Where each writer has models of their own, for each writer."""
+    """In one file of fits."""
     return _n_splits(plan, plan.fits[key].folds)
 
 

@@ -91,8 +91,8 @@ class Protocol(Section):
         return 1
 
     def n_splits_of(self, shape: Shape) -> int:
-        """`n_splits` on one dataset, for a protocol whose keys do not settle it."""
-        return self.n_splits
+        """One seed's splits of a dataset, over all its units."""
+        return self.n_splits * shape.units
 
     def splits(self, dataset: Dataset, name: str, study_seed: int, seed: int) -> list[Split]:
         """They derive from the dataset's name and the seeds alone, so that all methods share them."""

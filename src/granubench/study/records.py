@@ -109,7 +109,6 @@ class ExperimentDesign(Record):
         return [key for fits in self.fits_by_condition.values() for key in fits[dataset][method]]
 
     def n_fits(self, sources: dict[str, Source]) -> int:
-        """Where each writer has models of their own, for each writer."""
         splits = sum(self.protocol.n_splits_of(sources[key].shape) for key in self.datasets.values())
         return splits * len(self.methods) * self.seeds * len(self.fits_by_condition)
 

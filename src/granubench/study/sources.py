@@ -50,14 +50,12 @@ def describe(
 ) -> tuple[str, Source]:
     """A dataset's key and source. A table that is new is read now, so its faults stop the study early."""
     kind = kind_of(name, spec)
-    shape = data_kinds()[kind].shape if kind else None
     unread = _UNREAD._replace(is_series=is_series(name, spec))
-    source = Source(name=name, kind=kind, view=view, shape=shape or unread, as_published=as_published)
+    source = Source(name=name, kind=kind, view=view, shape=unread, as_published=as_published)
     if spec is None:
         entry = entries()[name]
         content, about = entry.model_dump(mode="json", exclude=_ABOUT), entry.model_dump(include=_ABOUT)
-        shape = shape or Shape(*(getattr(entry, key) for key in Shape._fields))
-        source = source.replace(shape=shape, download=entry.last_file(name))
+        source = source.replace(download=entry.last_file(name))
         if as_published and entry.member_of:
             about["scores"] = collections()[entry.member_of[0]].scores.model_dump()
             about["quoting"] = our_code("granubench.datasets.quoted").digest
@@ -71,11 +69,18 @@ def describe(
     code = [loading_code(source).digest, version("scikit-learn"), version("numpy")]
     source = source.replace(rows_key=digest(name, content, view, as_published, code))
     key = f"{slug(name)}-{digest(source.rows_key, about, our_code('granubench.datasets.overlap').digest)}"
-    if shape is None:
-        known = layout.dataset_summary(key)
-        shape = DatasetSummary.read(known).size if known.exists() else load(source).shape
-        source = source.replace(shape=shape)
-    return key, source
+    return key, source.replace(shape=_shape(source, layout.dataset_summary(key)))
+
+
+def _shape(source: Source, summary: Path) -> Shape:
+    if source.kind:
+        files = Path(source.path) if source.path else entries()[source.name]
+        return resolve_name(data_kinds()[source.kind].shape)(source.view, files)
+    if source.path:
+        return DatasetSummary.read(summary).size if summary.exists() else load(source).shape
+    entry = entries()[source.name]
+    sizes = entry.rows, entry.features, entry.classes
+    return Shape(entry.task, *sizes, entry.is_series, entry.partitions, entry.season)
 
 
 def loading_code(source: Source) -> Code:

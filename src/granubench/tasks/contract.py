@@ -8,7 +8,7 @@ from itertools import groupby
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from granubench.core.dataset import Dataset, Shape
+from granubench.core.dataset import Dataset
 from granubench.core.fits import Fit
 from granubench.core.registry import Registry, instance_of
 from granubench.core.split import Split
@@ -54,7 +54,8 @@ class DataKind:
     no_model : why `granubench fit` refuses `{dataset}` in an experiment whose task has no `deployment`.
     views : for files, the protocols that can split them, each with the view that it needs: a name for one of
         the loader's ways of making rows.
-    shape : for files, a typical size, so that planning need not read them.
+    shape : for files, the `module.function` that gives about their `Shape`, so that planning need not read
+        them. It takes the view, and their path or their entry in the catalogue.
     sources : for generated data, the `module.function` that gives each `Source` by its key, from the section.
     check : for generated data, a `module.function` that may add runs to check an experiment's methods. From
         the experiment's name, its design and the section, it gives None, or a design and its sources.
@@ -65,7 +66,7 @@ class DataKind:
     loader: str
     no_model: str
     views: Mapping[type[Protocol], str] = field(default_factory=dict)
-    shape: Shape | None = None
+    shape: str = ""
     sources: str = ""
     check: str = ""
 

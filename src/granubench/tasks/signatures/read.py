@@ -2,7 +2,8 @@
 
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from io import FileIO
 from pathlib import Path, PurePosixPath
@@ -22,15 +23,27 @@ Signatures = dict[int, dict[int, np.ndarray]]
 
 def read_signatures(path: Path) -> Signatures:
     """Every signature below `path`, at any depth. Files with other names are ignored."""
+    with _files(path) as openers:
+        return _read_all(path, openers)
+
+
+def count_writers(path: Path) -> int:
+    """From the files' names alone."""
+    with _files(path) as openers:
+        return len({writer for writer, _ in _signature_names(path, sorted(openers))})
+
+
+@contextmanager
+def _files(path: Path) -> Iterator[dict[str, Callable[[], IO[bytes]]]]:
     if path.is_dir():
-        files = {file.relative_to(path).as_posix(): file for file in path.rglob("*")}
-        return _read_all(path, {name: partial(FileIO, file) for name, file in files.items()})
+        yield {file.relative_to(path).as_posix(): partial(FileIO, file) for file in path.rglob("*")}
+        return
     try:
         archive = zipfile.ZipFile(path)
     except UNREADABLE as error:
         raise UserError(f"{path} is neither a folder nor a zip file that can be read: {error}") from None
     with archive:
-        return _read_all(path, {name: partial(archive.open, name) for name in archive.namelist()})
+        yield {name: partial(archive.open, name) for name in archive.namelist()}
 
 
 def _read_all(source: Path, openers: dict[str, Callable[[], IO[bytes]]]) -> Signatures:

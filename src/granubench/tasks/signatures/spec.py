@@ -1,6 +1,5 @@
 """Accept a writer's genuine signatures, and refuse forgeries of them."""
 
-from granubench.core.dataset import Shape
 from granubench.core.strict import Section
 from granubench.protocols.resubstitution import Resubstitution
 from granubench.tasks.contract import DataKind, Task
@@ -23,7 +22,7 @@ SIGNATURES = DataKind(
     loader="granubench.tasks.signatures.load.load_signatures",
     no_model="{dataset} holds signatures, so fit needs an experiment with the protocol svc2004",
     views={Svc2004: "verification", PerWriter: "per_writer", Resubstitution: "per_writer"},
-    shape=Shape("classification", rows=20_000, features=30, classes=2, is_series=False),
+    shape="granubench.tasks.signatures.shape.usual_shape",
 )
 DECLARED = (
     Task(
