@@ -6,12 +6,15 @@ Each job keeps a small file of how far it is. Files reach the run from a cluster
 import sys
 import threading
 import time
+from collections.abc import Container
 from contextlib import suppress
+from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 from granubench.core.files import read_json, write_json
 from granubench.core.hashing import digest
 from granubench.jobs import resources
+from granubench.jobs.time_left import seconds_left, work_of
 from granubench.markup.text import one_line
 from granubench.study.layout import Layout
 from granubench.study.records import Plan
@@ -30,32 +33,41 @@ _SECONDS_BETWEEN_LINES = (10, 600)
 
 
 class JobState(NamedTuple):
-    """`done` and `total` count fits."""
+    """`done` and `total` count fits. `seconds` is a core's time for a fit, or for a job that has none."""
 
     stage: str
     key: str
     done: int = 0
     total: int = 0
+    seconds: float = 0.0
     has_ended: bool = False
 
 
 class Tally:
     """Writes one job's progress to its file. If it cannot, the job goes on."""
 
-    def __init__(self, layout: Layout, stage: str, key: str) -> None:
+    def __init__(self, layout: Layout, stage: str, key: str, threads: int = 1) -> None:
         self.path, self.state = layout.progress / f"{digest(stage, key)}.json", JobState(stage, key)
-        self.written_at = 0.0
+        self.threads, self.started_at, self.written_at = threads, time.monotonic(), 0.0
+        self.fit_times: list[float] = []
 
     def __enter__(self) -> Self:
         self._write()
         return self
 
     def __exit__(self, *_: Any) -> None:
-        self.state = self.state._replace(has_ended=True)
+        seconds = self.threads * (time.monotonic() - self.started_at)
+        if self.state.stage == "train":
+            seconds = seconds / len(self.fit_times) if self.fit_times else 0.0
+        self.state = self.state._replace(seconds=seconds, has_ended=True)
         self._write()
 
-    def count(self, done: int, total: int) -> None:
-        self.state = self.state._replace(done=done, total=total)
+    def count(self, done: int, total: int, seconds: float | None = None) -> None:
+        """`seconds` are those of the latest fit, unless it failed."""
+        self.fit_times += [seconds] if seconds else []
+        # Each worker's first fit may have paid for imports or compiling.
+        later = self.fit_times[self.threads :]
+        self.state = self.state._replace(done=done, total=total, seconds=fmean(later) if later else 0.0)
         if time.monotonic() - self.written_at > 0.5:
             self._write()
 
@@ -68,14 +80,17 @@ class Tally:
 class Progress:
     """Fits done, what is running and the time left, from the jobs' progress files."""
 
-    def __init__(self, plan: Plan, to_train: list[str]) -> None:
-        self.costs = {key: resources.seconds(plan, "train", key) for key in to_train}
-        totals = {key: resources.n_fits(plan, key) for key in plan.fits}
-        self.fits = {
-            key: (0 if key in self.costs else total, total)
-            for key, total in totals.items()
-            if key in self.costs or plan.layout.fits(key).exists()
+    def __init__(self, plan: Plan, to_make: Container[str], cores: int | None) -> None:
+        """`to_make` are the paths of the run's outputs. On a cluster there is no number of `cores`."""
+        self.jobs = {
+            (stage, key): work_of(plan, stage, key)
+            for stage, key, path in plan.job_files()
+            if str(path) in to_make
         }
+        stored = (
+            key for key in plan.fits if ("train", key) not in self.jobs and plan.layout.fits(key).exists()
+        )
+        self.n_stored, self.cores = sum(resources.n_fits(plan, key) for key in stored), cores
         self.names = {
             key: one_line(f"{method} on {dataset}")
             for experiment in (*plan.experiments.values(), *plan.checks.values())
@@ -84,35 +99,35 @@ class Progress:
             for key in experiment.jobs_of(dataset, method)
         }
         self.running = ["starting"]
-        self.spent = self.seconds_training = 0.0
+        self.seconds_working = 0.0
 
     def update(self, states: list[JobState], seconds: float) -> None:
         """`seconds` have passed since the last call."""
         doing = []
-        for stage, key, done, total, has_ended in sorted(
-            states, key=lambda one: (one.stage == "train", one.key)
-        ):
-            if total and key in self.costs:
-                self.spent += self.costs[key] * (done / total - self.fits[key][0] / self.fits[key][1])
-                self.fits[key] = (done, total)
-            if not has_ended:
-                doing.append(self.names.get(key) or _DOING.get(stage))
+        for state in sorted(states, key=lambda one: (one.stage == "train", one.key)):
+            if job := self.jobs.get((state.stage, state.key)):
+                job.done, job.steps = state.done, state.total or job.steps
+                job.measured, job.has_ended = state.seconds, state.has_ended
+            if not state.has_ended:
+                doing.append(self.names.get(state.key) or _DOING.get(state.stage))
         # Between jobs the next one's libraries are loaded.
         self.running = list(dict.fromkeys(filter(None, doing))) or ["loading libraries"]
-        if any(state.stage == "train" for state in states):
-            self.seconds_training += seconds
+        if self.seconds_working or any(state.stage == "train" for state in states):
+            self.seconds_working += seconds
 
     @property
     def counts(self) -> tuple[int, int]:
-        return sum(done for done, _ in self.fits.values()), sum(total for _, total in self.fits.values())
+        jobs = [job for (stage, _), job in self.jobs.items() if stage == "train"]
+        return self.n_stored + sum(job.done for job in jobs), self.n_stored + sum(job.steps for job in jobs)
 
     @property
     def time_left(self) -> str:
-        """The estimated training time that remains, scaled by real over estimated time so far."""
-        remaining = sum(self.costs.values()) - self.spent
-        if self.spent <= 0 or self.seconds_training < 1 or remaining < 1e-6:
+        """Until the report is written. A cluster is taken to give as many cores as it has so far."""
+        spent = sum(job.done * job.measured for job in self.jobs.values())
+        if not spent or self.seconds_working < 1:
             return ""
-        return f"about {duration(max(remaining * self.seconds_training / self.spent, 1))} left"
+        left = seconds_left(list(self.jobs.values()), self.cores or max(spent / self.seconds_working, 1))
+        return f"about {duration(max(left, 1))} left" if left else ""
 
     def parts(self) -> list[str]:
         more = f" and {len(self.running) - 2} more" if self.running[2:] else ""
@@ -121,11 +136,11 @@ class Progress:
 
 
 class Display:
-    def __init__(self, plan: Plan, to_train: list[str], on_cluster: bool) -> None:
-        self.layout, self.progress = plan.layout, Progress(plan, to_train)
+    def __init__(self, plan: Plan, to_make: Container[str], cores: int | None) -> None:
+        self.layout, self.progress = plan.layout, Progress(plan, to_make, cores)
         self.started_at = self.read_at = self.printed_at = time.monotonic()
         self.bar = _bar()
-        self.pause = 2.0 if on_cluster or not self.bar else 0.25
+        self.pause = 0.5 if cores and self.bar else 2.0
         self.stopping = threading.Event()
         self.thread = threading.Thread(target=self._follow, daemon=True)
 

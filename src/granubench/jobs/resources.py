@@ -10,6 +10,8 @@ from granubench.study.records import Plan
 BASE_MB, TABLE_MB = 500, 550
 # The stages whose jobs are many, and each of one dataset.
 SHARING = ("prepare", "granulate", "train")
+# A figure has a panel for each dataset. With many datasets, a few overviews are drawn instead.
+_MOST_PANELS = 12
 
 
 def is_large(shape: Shape) -> bool:
@@ -41,17 +43,20 @@ def minutes(seconds: float, is_alone: bool) -> int:
 def seconds(plan: Plan, stage: str, key: str) -> float:
     if stage == "prepare":
         source = plan.datasets[key]
-        return 0.1 + (1e-5 if source.kind else 2e-6) * source.shape.rows * source.shape.features
+        return 0.1 + (5e-5 if source.kind else 2e-6) * source.shape.rows * source.shape.features
     if stage == "granulate":
         shape = shape_of(plan, stage, key)
-        granulating = 0.004 * (shape.classes or 3) + 1e-6 * shape.rows * shape.features
+        granulating = 0.002 * (shape.classes or 3) + 2e-7 * shape.rows / shape.units * shape.features
         return _n_splits(plan, key) * (0.001 + (granulating if plan.folds[key].method else 0))
     if stage == "train":
         return n_fits(plan, key) * estimated_seconds(plan.fits[key].method, shape_of(plan, stage, key))
     names = [(plan.scores | plan.figures)[key]] if key else plan.scores.values()
     experiments = [plan.experiments[name] for name in names]
-    drawing = 2 * sum(len(one.datasets) for one in experiments) if stage == "draw" else 0
-    return drawing + 0.003 * sum(one.n_fits(plan.datasets) for one in experiments)
+    fits = sum(one.n_fits(plan.datasets) for one in experiments)
+    if stage == "draw":
+        (one,) = experiments
+        return 0.8 + min(len(one.datasets), _MOST_PANELS) * (0.3 + 0.06 * len(one.methods)) + 0.0005 * fits
+    return 0.0015 * fits + 0.3 * len(experiments) * (stage == "report")
 
 
 def can_share(plan: Plan, stage: str, key: str) -> bool:

@@ -111,7 +111,7 @@ class Run:
         self.workflow.lift_default_rate_limit()
         self.held.enter_context(self.rules.server)
         if self.is_ours:
-            self.display = Display(self.plan, to_train, on_cluster=not self.workflow.cores)
+            self.display = Display(self.plan, self.to_make, self.workflow.cores)
             if self.plan.fits:
                 self.held.enter_context(self.display)
             self._end_jobs_with_the_run()

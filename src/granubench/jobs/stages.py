@@ -33,7 +33,7 @@ def run_job(stage: str, plan_file: str, threads: str, key: str = "") -> int:
     note = plan.layout.error(stage, key)
     try:
         note.unlink(missing_ok=True)
-        with Tally(plan.layout, stage, key) as tally:
+        with Tally(plan.layout, stage, key, int(threads)) as tally:
             globals()[stage](Job(plan, key, int(threads), tally))
     except Exception as error:
         cause = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"

@@ -44,8 +44,8 @@ def train(plan: Plan, key: str, threads: int, tally: Tally) -> None:
         workers = [
             stack.enter_context(closing(Worker(fitter, set_up, plan.time_limit))) for _ in range(threads)
         ]
-        for index, outcome in _spread(workers, to_do):
-            if isinstance(outcome, Failure):
+        for index, outcome, seconds in _spread(workers, to_do):
+            if has_failed := isinstance(outcome, Failure):
                 with suppress(OSError):
                     print(
                         f"{key}, seed {names[index][0]}, fold {names[index][1]}: {outcome.cause}\n",
@@ -62,7 +62,7 @@ def train(plan: Plan, key: str, threads: int, tally: Tally) -> None:
                 require_unedited(plan.code[job.code])
                 write_fits(checkpoint, list(fits.values()))
                 saved_at = time.monotonic()
-            tally.count(len(fits), len(names))
+            tally.count(len(fits), len(names), None if has_failed else seconds)
     require_unedited(plan.code[job.code])
     _store(plan, key, [fits[name] for name in names])
 
@@ -100,15 +100,16 @@ def load_code(method: Method, dataset: Dataset) -> None:
         load_kernels(method.training.warm)
 
 
-def _spread(workers: list[Worker], places: list[Any]) -> Iterator[tuple[Any, Any]]:
+def _spread(workers: list[Worker], places: list[Any]) -> Iterator[tuple[Any, Any, float]]:
+    """Each place with its outcome, and the seconds that it took."""
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def run(place: Any) -> tuple[Any, Any]:
-        worker = idle.get()
+    def run(place: Any) -> tuple[Any, Any, float]:
+        worker, started_at = idle.get(), time.monotonic()
         try:
-            return place, worker.run(place)
+            return place, worker.run(place), time.monotonic() - started_at
         finally:
             idle.put(worker)
 

@@ -61,6 +61,11 @@ def _as_given(params: Any, task: str) -> Params:
     return params.model_dump()
 
 
+def linear_seconds(start: float, a_value: float) -> Callable[[Params, Training, Shape], float]:
+    """A `Family.seconds` that depends only on the size of the data."""
+    return lambda params, training, shape: start + a_value * shape.rows * shape.features
+
+
 def _evaluations(params: Params) -> str:
     return f"{params['budget']:,} evaluations" if params.get("budget") else ""
 
@@ -100,6 +105,8 @@ class Family:
     reads : an annotation of the dataset that it takes in place of the features.
     refusal : why it cannot run on a dataset of some shape in some task, if it cannot.
     oversize : why some settled parameters make it too large for so many rows and features, if they do.
+    seconds : the rough CPU time of one untuned fit, from a study's `params`, the training and the data's
+        shape. It orders and groups the jobs and gives a run's time left, and no result depends on it.
     """
 
     name: str
@@ -128,6 +135,7 @@ class Family:
     reads: str = ""
     refusal: Callable[[Shape, str], str] = lambda shape, task: ""
     oversize: Callable[[Params, int, int], str] = lambda params, rows, features: ""
+    seconds: Callable[[Params, Training, Shape], float] | None = None
     # How a fit's time grows with the rows, as an exponent.
     growth: float = 1.0
 

@@ -27,23 +27,33 @@ def is_unknown(method: Method) -> bool:
 
 
 def estimated_seconds(method: Method, shape: Shape) -> float:
-    """The constants are rounded from docs/speed.md. For the user's own model it is generous."""
-    family, training, values = method.family, method.training, shape.rows * shape.features
-    if is_unknown(method):
-        seconds = 0.5 + 5e-5 * values
-    elif family.wraps_class:
-        seconds = 0.05 + 5e-6 * values * max(shape.rows / 1000, 1) ** (family.growth - 1)
-    else:
-        seconds = 0.005 + 2e-6 * values
-    if training.optimizer:
-        evaluation = 4e-6 * max((shape.classes or 3) / 3, 1) ** 2
-        evaluation += 1e-8 * values * any(family.parts[name].reads_rows for name in training.searches)
-        evaluation += 1e-6 * shape.features * (not shape.rows)  # With no rows, it computes a formula.
-        evaluation += 1e-4 * (training.optimizer not in OPTIMIZERS)
-        seconds += evaluation * (method.params.get("budget") or _USUAL_BUDGET)
+    """Of one fit, with its tuning."""
+    rows = shape.rows // shape.units
     candidates = method.n_candidates(shape.task)
-    tuning_share = min((method.most_tuning_rows or math.inf) / max(shape.rows, 1), 1)
-    return seconds * (1 + (candidates > 1) * candidates * (INNER_FOLDS - 1) * tuning_share)
+    tuning_share = min((method.most_tuning_rows or math.inf) / max(rows, 1), 1)
+    untuned = _untuned_seconds(method, shape._replace(rows=rows))
+    return untuned * (1 + (candidates > 1) * candidates * (INNER_FOLDS - 1) * tuning_share)
+
+
+def _untuned_seconds(method: Method, shape: Shape) -> float:
+    """As its family declares, or else a guess. For the user's own model that is generous."""
+    family, training, values = method.family, method.training, shape.rows * shape.features
+    growth = max(shape.rows / 1000, 1) ** (family.growth - 1)
+    if family.seconds:
+        seconds = family.seconds(method.params, training, shape) * growth
+    elif is_unknown(method):
+        seconds = 0.5 + 5e-5 * values
+    else:
+        seconds = 0.05 + 5e-6 * values * growth if family.wraps_class else 0.005 + 2e-7 * values
+    if not training.optimizer:
+        return seconds
+    # The optimiser's own time. One that follows a gradient takes a step in Python for each evaluation.
+    is_ours = training.optimizer in OPTIMIZERS
+    evaluation = 4e-6 * OPTIMIZERS[training.optimizer].needs_gradient if is_ours else 1e-4
+    if not family.seconds:
+        evaluation += 4e-6 + 1e-8 * values * any(family.parts[name].reads_rows for name in training.searches)
+        evaluation += 1e-6 * shape.features * (not shape.rows)  # With no rows, it computes a formula.
+    return seconds + evaluation * (method.params.get("budget") or _USUAL_BUDGET)
 
 
 def seconds_by_trial(fit: Callable[..., Fit], method: Method, dataset: Dataset, split: Split) -> float:
@@ -70,6 +80,9 @@ def seconds_by_trial(fit: Callable[..., Fit], method: Method, dataset: Dataset, 
     ignores_rows = not any(family.parts[name].reads_rows for name in training.searches)
 
     def at(rows: float) -> float:
+        if family.seconds:  # It knows which parts of a fit grow with the rows, and which with the budget.
+            real = _untuned_seconds(method, dataset.shape._replace(rows=round(rows)))
+            return large * real / _untuned_seconds(trial, dataset.shape._replace(rows=sizes[1]))
         per_row = max(large - small, 0) / max(sizes[1] - sizes[0], 1)
         growth = per_row * (rows - sizes[1])
         growth *= max(rows / max(sizes[1], 1), 1) ** (family.growth - 1)

@@ -1,6 +1,7 @@
 """A study with every name resolved, and the jobs that run it."""
 
 import json
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -186,10 +187,20 @@ class Plan(Design):
         jobs: dict[str, Any] = {
             "prepare": self.datasets,
             "granulate": self.folds,
+            "train": self.fits,
             "collect": self.scores,
             "draw": self.figures,
         }
         return list(jobs.get(stage, [""]))
+
+    def job_files(self) -> Iterator[tuple[str, str, Path]]:
+        """The stage, the key and a file of every job but those that download and compile."""
+        layout = self.layout
+        files = {"prepare": layout.dataset, "granulate": layout.folds, "train": layout.fits}
+        files |= {"collect": layout.scores, "draw": layout.figures}
+        for stage, file_of in files.items():
+            yield from ((stage, key, file_of(key)) for key in self.keys_of(stage))
+        yield "report", "", layout.results / "report.html"
 
     def inputs_of(self, key: str) -> list[Path]:
         """What a file of fits is trained from."""

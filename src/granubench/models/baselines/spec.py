@@ -6,6 +6,7 @@ from granubench.models.axis import Axis
 from granubench.models.baselines import sizes
 from granubench.models.baselines.boosting.family import Boosting
 from granubench.models.baselines.family import Baseline
+from granubench.models.contract import linear_seconds
 
 T = TypeVar("T")
 _WORKS = {
@@ -49,6 +50,7 @@ _GAMMA = Axis([0.1, 0.5, 2.5], [0.004, 0.02], [6.0, 15.0, 40.0], per_feature=Tru
 _HERE = "granubench.models.baselines"
 LINEAR = Baseline(
     name="linear",
+    seconds=linear_seconds(0.008, 2e-7),
     page="granubench.models.baselines.views.explain",
     count=sizes.of_linear,
     text="logistic regression (Cox 1958)",
@@ -132,6 +134,7 @@ DECLARED = (
     ),
     Baseline(
         name="svm",
+        seconds=linear_seconds(0.003, 5e-7),
         keeps_rows="as its support vectors",
         count=sizes.of_machine,
         text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
@@ -155,6 +158,7 @@ DECLARED = (
     ),
     Baseline(
         name="random_forest",
+        seconds=linear_seconds(0.02, 3e-6),
         keeps_rows="in the leaves of its trees",
         count=sizes.of_forest,
         text="a random forest (Breiman 2001)",
@@ -186,6 +190,7 @@ DECLARED = (
     ),
     Baseline(
         name="knn",
+        seconds=linear_seconds(0.004, 6e-7),
         keeps_rows="as the neighbours among which it looks",
         text="nearest neighbours (Cover and Hart 1967)",
         works=_WORKS,

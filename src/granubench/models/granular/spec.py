@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from granubench.core.dataset import Shape
 from granubench.core.strict import Section
 from granubench.models.contract import Family, Objective, Part
 from granubench.models.learner import Training
@@ -102,6 +103,24 @@ LEARNERS = {
 DEFAULT_LEARNER = next(iter(LEARNERS))
 
 
+def _seconds(params: dict[str, Any], training: Training, shape: Shape) -> float:
+    if not training.takes_granules:
+        return 0.05 + 4e-4 * shape.rows
+    usual = 3 if shape.classes else min(shape.rows**0.5, 40)
+    granules = (params.get("n_centers") or usual) * (shape.classes or 1)
+    units = granules * (shape.features if params.get("form") == "featurewise" else 1)
+    memberships = shape.rows * shape.features * granules
+    start, evaluation = 0.003 + 1e-8 * memberships, 0.0
+    if training.optimizer:
+        evaluation = 1e-6 + 6e-10 * units**2
+    if "centers" in training.searches:
+        evaluation += 2e-6 + 3e-10 * memberships
+    elif "widths" in training.searches:  # The covariances are tabled once, so an evaluation reads no rows.
+        start += 3e-8 * (memberships + shape.rows * units**2)
+        evaluation += 5e-9 * units**2
+    return start + evaluation * params.get("budget", _Params.model_fields["budget"].default)
+
+
 def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
     return Family(
         name=name,
@@ -123,8 +142,8 @@ def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
         learners=LEARNERS,
         parts={
             "centers": Part("centres", default=False),
-            "widths": Part("widths", has_gradient=True, reads_rows=False),
-            "weights": Part("weights", has_gradient=True, reads_rows=False, default=False),
+            "widths": Part("widths", has_gradient=True),
+            "weights": Part("weights", has_gradient=True, default=False),
         },
         searching=_SEARCHING,
         told=("groups", "horizon"),
@@ -136,6 +155,7 @@ def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
         ),
         page=f"{_HERE}.views.explain",
         plain_state=True,
+        seconds=_seconds,
     )
 
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from granubench.core.strict import Section
-from granubench.models.contract import Family
+from granubench.models.contract import Family, linear_seconds
 
 
 class Params(Section):
@@ -31,6 +31,7 @@ DECLARED = (
         },
         params=Params,
         told=("groups", "horizon"),
+        seconds=linear_seconds(0.3, 1e-5),
         weighs_rows=True,
         page=f"{_HERE}.views.explain",
         plain_state=True,

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, FiniteFloat, model_validator
 
+from granubench.core.dataset import Shape
 from granubench.core.strict import Section
 from granubench.models.contract import Family, Objective, OutputKeys, OutputKind, Part
 from granubench.models.learner import Training
@@ -155,6 +156,15 @@ def _settle(params: Params, task: str) -> dict[str, Any]:
     return {"preset": params.preset} | asdict(params.settings())
 
 
+def _seconds(params: dict[str, Any], training: Training, shape: Shape) -> float:
+    """A node is fitted once however often it is proposed, so a longer search costs less than its share."""
+    settings = Params(**params).settings()
+    searched = settings.population * settings.generations * settings.max_layers
+    length = (min(searched, settings.budget or searched) / 9000) ** 0.6
+    networks = shape.classes if shape.classes and shape.classes > 2 else 1
+    return (0.02 + 1.5e-4 * shape.rows) * length * networks * max(settings.max_inputs - 1, 0.5)
+
+
 def _budget_text(params: dict[str, Any]) -> str:
     cap = f" and at most {params['budget']:,} in all" if params.get("budget") else ""
     return f"{params['population'] * params['generations']:,} evaluations a layer{cap}"
@@ -208,5 +218,6 @@ SOFPNN = Family(
         )
     },
     plain_state=True,
+    seconds=_seconds,
 )
 DECLARED = (SOFPNN,)

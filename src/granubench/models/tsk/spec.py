@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from granubench.core.dataset import Shape
 from granubench.core.errors import UserError
 from granubench.core.strict import Section
 from granubench.models.contract import Family, Objective, Part
@@ -141,6 +142,21 @@ def _settle(params: Params, task: str) -> dict[str, Any]:
     return values
 
 
+def _seconds(params: dict[str, Any], training: Training, shape: Shape) -> float:
+    settings = Params(**{**params, **training.fixed}).settings()
+    n_rules = settings.n_rules or 10
+    if settings.granulation == "grid":
+        n_rules = min(settings.n_functions**shape.features, MOST_COEFFICIENTS)
+    solving = 5e-5 + 3e-9 * n_rules * (shape.features + 1) * shape.rows
+    seconds = 0.01 + (solving * settings.budget if training.optimizer else 0)
+    if settings.loss == SIMULATION:
+        # Held-out runs of at most 6,000 rows choose the design, whatever the budget.
+        return seconds + (3e-4 if settings.n_rules else 1.3e-3) * min(shape.rows, 6000) + 30 * solving
+    if "epochs" not in training.unused:  # Early stopping trains on each inner fold too.
+        seconds += solving * settings.epochs * (4 if settings.early_stopping else 1)
+    return seconds + 20 * solving
+
+
 _HERE = "granubench.models.tsk"
 _OF_HYBRID = ("epochs", "early_stopping", "step")
 _SEARCHING = Training(trainer=f"{_HERE}.search.search", warm=f"{_HERE}.warm.warm_search", unused=_OF_HYBRID)
@@ -248,5 +264,6 @@ TSK = Family(
     page=f"{_HERE}.views.explain",
     plain_state=True,
     oversize=oversize,
+    seconds=_seconds,
 )
 DECLARED = (TSK,)

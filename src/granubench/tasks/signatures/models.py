@@ -24,6 +24,7 @@ DECLARED = (
         plain_state=True,
         weighs_rows=True,
         reads="dtw",
+        seconds=LINEAR.seconds,
         refusal=_needs_verification,
     ),
 )
