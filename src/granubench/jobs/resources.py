@@ -10,8 +10,8 @@ from granubench.study.records import Plan
 BASE_MB, TABLE_MB = 500, 550
 # The stages whose jobs are many, and each of one dataset.
 SHARING = ("prepare", "granulate", "train")
-# A figure has a panel for each dataset. With many datasets, a few overviews are drawn instead.
-_MOST_PANELS = 12
+# A figure has a panel for each dataset. Beyond so many, a few overviews are drawn instead.
+_MOST_PANELS = 40
 
 
 def is_large(shape: Shape) -> bool:
