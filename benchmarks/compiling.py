@@ -21,7 +21,9 @@ PACKAGES = {"granular": "RBFN and HEN", "sofpnn": "the SOFPNN", "tsk": "TSK"}
 def measure() -> list[Row]:
     experiments = read_design(pipeline_folder() / "config.yaml").experiments.values()
     warm = sorted({method.training.warm for one in experiments for method in one.methods.values()} - {""})
-    now, before = (_seconds(warm, source) for source in both_sources())
+    # The released commit's baselines had no kernels.
+    released = [name for name in warm if ".baselines." not in name]
+    now, before = map(_seconds, (warm, released), both_sources())
     work, note = "Compiling for the default study", "Once for each CPU model. One run."
     rows = [row(work, RELEASED, now, before, "≥ 2×", note, page_note=note)]
     for package, models in PACKAGES.items():
