@@ -23,8 +23,9 @@ def measure() -> list[Row]:
     warm = sorted({method.training.warm for one in experiments for method in one.methods.values()} - {""})
     # The released commit's baselines had no kernels.
     released = [name for name in warm if ".baselines." not in name]
-    now, before = map(_seconds, (warm, released), both_sources())
-    work, note = "Compiling for the default study", "Once for each CPU model. One run."
+    turns = [list(map(_seconds, (warm, released), both_sources())) for _ in range(2)]
+    now, before = map(min, zip(*turns, strict=True))
+    work, note = "Compiling for the default study", "Once for each CPU model. The quicker of two runs."
     rows = [row(work, RELEASED, now, before, "≥ 2×", note, page_note=note)]
     for package, models in PACKAGES.items():
         seconds = _seconds([f"granubench.models.{package}.warm.warm"], {})
