@@ -118,7 +118,8 @@ def errors(model: str, names: list[str], most_rows: int, seeds: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=f"Tuned baselines' test errors, now and at {RELEASED}.")
-    parser.add_argument("models", nargs="+")
+    released = ["linear", "knn", "mlp", "svm", "random_forest", "gradient_boosting"]
+    parser.add_argument("models", nargs="+", choices=released)
     parser.add_argument("--rows", type=int, default=400, help="train on half of a set, or this many rows")
     parser.add_argument("--classes", type=int, default=8, help="leave out sets with more classes")
     parser.add_argument("--seeds", type=int, default=1)

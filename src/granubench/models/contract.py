@@ -107,6 +107,7 @@ class Family:
     oversize : why some settled parameters make it too large for so many rows and features, if they do.
     seconds : the rough CPU time of one untuned fit, from a study's `params`, the training and the data's
         shape. It orders and groups the jobs and gives a run's time left, and no result depends on it.
+    trial_share : the rough share of that time which a fit takes `for_trial`.
     """
 
     name: str
@@ -136,6 +137,7 @@ class Family:
     refusal: Callable[[Shape, str], str] = lambda shape, task: ""
     oversize: Callable[[Params, int, int], str] = lambda params, rows, features: ""
     seconds: Callable[[Params, Training, Shape], float] | None = None
+    trial_share: float = 1.0
     # How a fit's time grows with the rows, as an exponent.
     growth: float = 1.0
 

@@ -31,8 +31,12 @@ def estimated_seconds(method: Method, shape: Shape) -> float:
     rows = shape.rows // shape.units
     candidates = method.n_candidates(shape.task)
     tuning_share = min((method.most_tuning_rows or math.inf) / max(rows, 1), 1)
-    untuned = _untuned_seconds(method, shape._replace(rows=rows))
-    return untuned * (1 + (candidates > 1) * candidates * (INNER_FOLDS - 1) * tuning_share)
+    shape = shape._replace(rows=rows)
+    seconds = _untuned_seconds(method, shape)
+    if candidates > 1:
+        trial = _untuned_seconds(method.given(method.trial_params(shape.task)), shape)
+        seconds += trial * method.family.trial_share * candidates * (INNER_FOLDS - 1) * tuning_share
+    return seconds
 
 
 def _untuned_seconds(method: Method, shape: Shape) -> float:
@@ -63,7 +67,7 @@ def seconds_by_trial(fit: Callable[..., Fit], method: Method, dataset: Dataset, 
     size = min(n_rows, TRIAL_ROWS[0]), len(dataset.features)
     n_candidates = method.n_candidates(dataset.task)
     typical = {key: axis.sized(*size).typical for key, axis in axes.items()}
-    method = method.given(method.trial_params(dataset.task) | typical)
+    final, method = method.given(typical), method.given(method.trial_params(dataset.task) | typical)
     params, budget_factor = dict(method.params), 1.0
     family, training = method.family, method.training
     if training.optimizer and (budget := family.settled(params, dataset.task, training).get("budget")):
@@ -79,7 +83,7 @@ def seconds_by_trial(fit: Callable[..., Fit], method: Method, dataset: Dataset, 
     )
     ignores_rows = not any(family.parts[name].reads_rows for name in training.searches)
 
-    def at(rows: float) -> float:
+    def at(rows: float, method: Method) -> float:
         if family.seconds:  # It knows which parts of a fit grow with the rows, and which with the budget.
             real = _untuned_seconds(method, dataset.shape._replace(rows=round(rows)))
             return large * real / _untuned_seconds(trial, dataset.shape._replace(rows=sizes[1]))
@@ -92,7 +96,9 @@ def seconds_by_trial(fit: Callable[..., Fit], method: Method, dataset: Dataset, 
     # About one more candidate is tried for each axis that can grow.
     candidates = n_candidates + sum(bool(axis.before or axis.after) for axis in axes.values())
     inner_fits = INNER_FOLDS * candidates if n_candidates > 1 else 0
-    return at(n_rows) + inner_fits * at(inner_rows * (1 - 1 / INNER_FOLDS))
+    return at(n_rows, final) + inner_fits * family.trial_share * at(
+        inner_rows * (1 - 1 / INNER_FOLDS), method
+    )
 
 
 def _timed(fit: Callable[..., Fit], method: Method, dataset: Dataset, split: Split) -> float:

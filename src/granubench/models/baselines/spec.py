@@ -1,12 +1,15 @@
 """What each baseline is, and the grid that tunes it."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
+from granubench.core.dataset import Shape
 from granubench.models.axis import Axis
 from granubench.models.baselines import sizes
 from granubench.models.baselines.boosting.family import Boosting
 from granubench.models.baselines.family import Baseline
-from granubench.models.contract import linear_seconds
+from granubench.models.contract import Params, linear_seconds
+from granubench.models.learner import Training
 
 T = TypeVar("T")
 _WORKS = {
@@ -46,6 +49,25 @@ def _classes(stem: str, classifier: str = "Classifier", regressor: str = "Regres
     return _by_task(stem + classifier, stem + regressor)
 
 
+def _boosting_seconds(
+    a_feature: float, a_value: float, length: Callable[[Params], float]
+) -> Callable[[Params, Training, Shape], float]:
+    """A round has a tree for each of several classes. `length` is the rounds, as a share of the usual."""
+
+    def seconds(params: Params, training: Training, shape: Shape) -> float:
+        trees = shape.classes if shape.classes and shape.classes > 2 else 1
+        return length(params) * trees * (shape.features + 5) * (a_feature + a_value * shape.rows)
+
+    return seconds
+
+
+def _until_stopped(params: Params) -> float:
+    """The rounds of all folds and of the last fit, which are more as the steps are shorter."""
+    rate, folds = ((_STOPPING | params)[key] for key in ("learning_rate", "stopping_folds"))
+    rate = rate if isinstance(rate, float) else 0.05
+    return (folds + 1) / 6 * 0.05 / min(max(rate, 0.01), 1)
+
+
 _GAMMA = Axis([0.1, 0.5, 2.5], [0.004, 0.02], [6.0, 15.0, 40.0], per_feature=True)
 _HERE = "granubench.models.baselines"
 LINEAR = Baseline(
@@ -74,6 +96,7 @@ _QUICK_STOPPING = {"learning_rate": 0.15, "early_stopping_rounds": 20, "stopping
 BOOSTERS = (
     Boosting(
         name="catboost",
+        seconds=_boosting_seconds(0.05, 2e-5, _until_stopped),
         count=sizes.of_catboost,
         text="CatBoost (Prokhorenkova et al. 2018)",
         works=_WORKS,
@@ -89,6 +112,8 @@ BOOSTERS = (
     ),
     Boosting(
         name="lightgbm",
+        seconds=_boosting_seconds(0.002, 2.5e-5, _until_stopped),
+        growth=0.7,
         count=sizes.of_lightgbm,
         text="LightGBM (Ke et al. 2017)",
         works=_WORKS,
@@ -104,6 +129,8 @@ BOOSTERS = (
     ),
     Boosting(
         name="xgboost",
+        seconds=_boosting_seconds(0.004, 3.5e-5, _until_stopped),
+        growth=0.7,
         count=sizes.of_xgboost,
         text="XGBoost (Chen and Guestrin 2016)",
         works=_WORKS,
@@ -134,7 +161,8 @@ DECLARED = (
     ),
     Baseline(
         name="svm",
-        seconds=linear_seconds(0.003, 5e-7),
+        seconds=linear_seconds(0.012, 1.2e-6),
+        trial_share=0.5,
         keeps_rows="as its support vectors",
         count=sizes.of_machine,
         text="a support vector machine (Cortes and Vapnik 1995; Chang and Lin 2011)",
@@ -158,7 +186,8 @@ DECLARED = (
     ),
     Baseline(
         name="random_forest",
-        seconds=linear_seconds(0.02, 3e-6),
+        seconds=linear_seconds(0.1, 1e-5),
+        trial_share=0.2,
         keeps_rows="in the leaves of its trees",
         count=sizes.of_forest,
         text="a random forest (Breiman 2001)",
@@ -172,6 +201,9 @@ DECLARED = (
     ),
     Baseline(
         name="gradient_boosting",
+        seconds=_boosting_seconds(0.004, 2e-5, lambda params: params.get("max_iter", 500) / 500),
+        trial_share=0.06,
+        growth=0.7,
         count=sizes.of_boosting,
         text="gradient boosting (Friedman 2001)",
         works=_WORKS,
