@@ -31,7 +31,8 @@ def _cells(column: pd.Series, decimal: str) -> pa.Array:
     elif column.dtype.kind in "iub":
         cells = pc.ascii_capitalize(pa.array(column).cast(TEXT))  # Arrow writes "true".
     else:
-        texts = pa.table({"cells": pa.array(column.astype("string"), TEXT)})["cells"]
+        text = column if isinstance(column.dtype, pd.StringDtype) else column.astype("string")
+        texts = pa.table({"cells": pa.array(text, TEXT)})["cells"]
         cells = _without_formulas(texts.combine_chunks())
     return cells.fill_null("") if cells.null_count else cells
 

@@ -22,6 +22,7 @@ _DATE = rf"^(\d{{4}}-\d\d($|-)|\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}($|[ T])|(\d\d?[
 _OFFSET = r"\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$"
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 _YEARS_AHEAD = 10  # A series of two-digit years ends at most so long after today.
+_TRIED_FIRST = 500
 
 
 class Training(NamedTuple):
@@ -54,16 +55,19 @@ def read_times(
     formats = [stated] if stated else _packed_formats(sample) if is_numeric else _written_formats(sample)
     if usual and not stated and not (is_numeric and usual == "ISO8601"):
         formats = [usual, *formats]
-    parsed = {form: _parsed(table, text, form) for form in formats}
-    failures = {form: (times.isna() & text.notna()).to_numpy() for form, times in parsed.items()}
-    valid = [form for form in parsed if not failures[form].any()]
+    # Most formats fail on almost any row, so they are tried on a few first.
+    few = text.iloc[:: len(text) // _TRIED_FIRST + 1]
+    likely = (form for form in dict.fromkeys(formats) if not _fails(few, _parsed(table, few, form)).any())
+    parsed = {form: _parsed(table, text, form) for form in likely}
+    valid = [form for form, times in parsed.items() if not _fails(text, times).any()]
     if is_numeric and (not valid or (training and not usual)):
         return table.numbers(name), None
     if not valid and not stated and table.holds_durations(name, certain=True):
         return table.numbers(name), None
     if not valid:
         remedy = "Write it as 2024-01-31" if training else "Write it as 2024-01-31, or set `time_format`"
-        raise table.error_at(min(failures.values(), key=np.sum).argmax(), name, f"is not a time. {remedy}.")
+        failures = (_fails(text, _parsed(table, text, form)) for form in formats)
+        raise table.error_at(min(failures, key=np.sum).argmax(), name, f"is not a time. {remedy}.")
     placed = {form: _seconds(parsed[form], form, records, last, form in (stated, usual)) for form in valid}
     readings = {form: seconds for form, seconds in placed.items() if seconds is not None}
     if not readings:
@@ -174,6 +178,10 @@ def _parsed(table: Table, text: pd.Series, form: str) -> pd.Series:
     if "%q" in form:
         return _months_later(times.where(times.dt.month <= 4), 2 * times.dt.month - 2)
     return times
+
+
+def _fails(text: pd.Series, times: pd.Series) -> np.ndarray:
+    return (times.isna() & text.notna()).to_numpy()
 
 
 def _seconds(
