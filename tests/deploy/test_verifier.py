@@ -19,6 +19,7 @@ from granubench.core.files import read_archive, write_archive
 from granubench.deploy.contract import About
 from granubench.deploy.model_file import save
 from granubench.protocols.contract import protocol_of
+from granubench.study import sources
 from granubench.study.design import read_design
 from granubench.tasks.signatures import fitting as verifying
 from granubench.tasks.signatures.kinds import GENUINE, RANDOM, SKILLED
@@ -308,3 +309,15 @@ def test_the_alignment_is_drawn_against_the_nearest_reference(here, verifier, an
     (tmp_path / "forged.csv").write_text(signature_text(anna[13].astype(int)).replace(" ", ","))
     assert status_of("verify", "v.model", "anna.template", tmp_path / "forged.csv", "--draw", "a.svg") == 3
     assert "Rejected: score" in (tmp_path / "here" / "a.svg").read_text()
+
+
+def test_fit_takes_the_features_that_a_run_left_unless_they_are_damaged(here, monkeypatch):
+    design = read_design(Path("study.yaml"))
+    key = design.experiments["verify"].datasets["pens"]
+    sources.load(design.datasets[key]).save(left := design.layout.dataset(key))
+    with monkeypatch.context() as patch:
+        patch.setattr("granubench.study.sources.load", lambda source: pytest.fail("computed again"))
+        assert fit("--method", "linear", "--out", "reused.model") == 0
+    left.write_bytes(left.read_bytes()[:-50])
+    assert fit("--method", "linear", "--out", "anew.model") == 0
+    assert len({Path(f"{name}.model").read_bytes() for name in ("v", "reused", "anew")}) == 1

@@ -14,6 +14,8 @@ from granubench.deploy.model import Model
 # Each column is shuffled in about so many rows over all folds. A small table's rows are used several times.
 SHUFFLED_ROWS, MOST_REPEATS = 2000, 5
 MOST_COLUMNS = 100
+# Rows are not repeated beyond so many cells, since every shuffled column has them all predicted again.
+MOST_CELLS = 400_000
 _BINS = 8
 
 
@@ -37,13 +39,15 @@ def importance(model: Model) -> list[Importance]:
         if len(rows) < 2 or (dataset.classes and np.ptp(dataset.y[rows]) == 0):
             continue
         repeats = min(math.ceil(SHUFFLED_ROWS / len(folds) / len(rows)), MOST_REPEATS)
+        repeats = min(repeats, max(MOST_CELLS // (len(rows) * dataset.X.shape[1]), 1))
         donors = dataset.X[np.concatenate([rng.permutation(rows) for _ in range(repeats)])]
         X, y = dataset.X[np.tile(rows, repeats)], dataset.y[np.tile(rows, repeats)]
         unshuffled, own = parts.loss(fold, X, y), {}
         for name in _screened(dataset, fold, columns, rng):
-            shuffled = X.copy()
-            shuffled[:, columns[name]] = donors[:, columns[name]]
-            own[name] = parts.loss(fold, shuffled, y) - unshuffled
+            # In place, since a wide table takes longer to copy than to predict.
+            X[:, columns[name]], kept = donors[:, columns[name]], X[:, columns[name]]
+            own[name] = parts.loss(fold, X, y) - unshuffled
+            X[:, columns[name]] = kept
         losses.append(own)
     found = []
     for name in dict.fromkeys(name for own in losses for name in own):

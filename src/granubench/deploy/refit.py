@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from granubench.core.dataset import Dataset
 from granubench.core.errors import UserError, unknown
+from granubench.core.files import is_intact
 from granubench.core.hashing import slug
 from granubench.core.split import derive_seed
 from granubench.deploy.contract import NO_OPTIONS, About, Choice, Options, SavedModel, StudyScore
@@ -66,7 +68,6 @@ def choose(
     """
     name = _experiment(design, dataset_name, method_name, experiment_name)
     experiment = design.experiments[name]
-    source = design.datasets[experiment.datasets[dataset_name]]
     scores = _held_out_scores(design, name, dataset_name)
     unscored = [method for method in experiment.methods if method not in scores]
     ranking = [method for method, score in scores.items() if score]
@@ -83,7 +84,7 @@ def choose(
                 "known. Run the study, or give --method."
             )
         method_name = min(ranking, key=lambda key: must_rank and experiment.methods[key].family.is_trivial)
-    method, dataset = experiment.methods[method_name], sources.load(source)
+    method, dataset = experiment.methods[method_name], _dataset(design, experiment.datasets[dataset_name])
     first_train = None
     if "group" in dataset.annotations or dataset.series:
         with suppress(UserError):  # Rows too few to split can still be fitted.
@@ -111,6 +112,15 @@ def choose(
     seed = derive_seed(design.seed, dataset_name, "refit")
     metric, path_steps = METRICS[experiment.metric], experiment.protocol.path_steps
     return Choice(method, dataset, seed, about, metric, path_steps, first_train)
+
+
+def _dataset(design: Design, key: str) -> Dataset:
+    """Rows that are computed from a task's own kind of files are dear, so a run's are used if it left any."""
+    source, prepared = design.datasets[key], design.layout.dataset(key)
+    with suppress(OSError):
+        if source.kind and is_intact(prepared):
+            return Dataset.load(prepared)
+    return sources.load(source)
 
 
 def _has_fair_scores(experiment: ExperimentDesign) -> bool:

@@ -37,19 +37,20 @@ class Encoder:
     ) -> Self:
         outputs: list[tuple[int, float, float | None, str]] = []
         indicators = []  # last, so that the other outputs have the same place in every fold
+        n_known = len(X) - np.isnan(X).sum(axis=0)
+        medians = _medians(X, n_known)
         for column, name in enumerate(names):
             if column in unused:
                 continue
-            values = X[:, column]
-            known = values[~np.isnan(values)]
-            has_blanks = len(known) < len(values)
+            has_blanks = n_known[column] < len(X)
             if name in categories:
-                counts, labels = np.bincount(known.astype(int)), categories[name]
+                values = X[:, column]
+                counts, labels = np.bincount(values[~np.isnan(values)].astype(int)), categories[name]
                 fill = BLANK if has_blanks else float(counts.argmax())
                 seen = np.flatnonzero(counts).tolist()
                 outputs += [(column, fill, code, f"{name} = {labels[code]}") for code in seen]
             else:
-                outputs.append((column, float(np.median(known)) if len(known) else 0.0, None, name))
+                outputs.append((column, medians[column], None, name))
             if has_blanks:
                 indicators.append((column, BLANK, BLANK, f"{name} is blank"))
         columns, fills, levels, names = map(list, zip(*outputs, *indicators, strict=True))
@@ -111,7 +112,7 @@ class Encoder:
         return outputs
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        encoded = np.ascontiguousarray(self.levelled(X)[:, self.columns])
+        encoded = self.levelled(X).take(self.columns, axis=1)
         fills = np.array(self.fills)
         fills[self.left_blank] = np.nan
         np.copyto(encoded, fills, where=np.isnan(encoded))
@@ -119,3 +120,9 @@ class Encoder:
             if level is not None:
                 encoded[:, output] = encoded[:, output] == level
         return encoded
+
+
+def _medians(X: np.ndarray, n_known: np.ndarray) -> list[float]:
+    """Of each column's known values, or 0 if it has none. `np.nanmedian` is slow on many columns."""
+    middle = np.take_along_axis(np.sort(X, axis=0), np.array([(n_known - 1) // 2, n_known // 2]), axis=0)
+    return np.where(n_known > 0, middle.mean(axis=0), 0.0).tolist()
