@@ -130,6 +130,18 @@ def test_a_forest_is_as_near_to_scikit_learns_as_one_of_another_seed(table, is_w
         assert np.std(ours - theirs) < 1.4 * np.std(reseeded - theirs)
 
 
+@pytest.mark.parametrize(("table", "is_weighted"), [("three classes", True), ("quantity", False)])
+def test_a_forest_with_no_features_to_draw_is_scikit_learns(table, is_weighted):
+    task, X, y = rows_of(table)
+    method = Method(model="random_forest", params={"n_estimators": 10})
+    answers = []
+    for forest in (method.build(task, 3), method.family.for_trial(method.build(task, 3), task, 100, {})):
+        weights = {method.family.weight_argument(forest): 1.0 + y[:100]} if is_weighted else {}
+        forest.fit(X[:100, :1], y[:100], **weights)
+        answers.append(getattr(forest, "predict_proba", forest.predict)(X[:, :1]))
+    np.testing.assert_allclose(*answers)
+
+
 @pytest.mark.parametrize(
     ("model", "params", "n_rows"),
     [

@@ -1,6 +1,6 @@
 """Random forests. Each input is sorted once, for every tree of every candidate.
 
-The trees grow by scikit-learn's rule from other random numbers, so the forest is one of another seed.
+The trees grow by scikit-learn's rule from its samples of the rows, but their nodes draw other features.
 """
 
 from typing import Any
@@ -42,13 +42,13 @@ class _Forest(StandIn):
         n_drawn = (
             DecisionTreeRegressor(max_features=given.max_features).fit(shared["X"][:1], [0]).max_features_
         )
-        rng = np.random.default_rng(given.random_state)
+        rng = np.random.RandomState(given.random_state)
         chances = None if weights is None else weights / weights.sum()
-        samples = rng.choice(n_rows, (given.n_estimators, n_rows), p=chances)
-        self.trees_ = [
-            _tree(shared["sorted"], shared["targets"], np.bincount(sample, minlength=n_rows), n_drawn, seed)
-            for sample, seed in zip(samples, rng.integers(2**32, size=len(samples)), strict=True)
-        ]
+        self.trees_ = []
+        for seed in rng.randint(np.iinfo(np.int32).max, size=given.n_estimators):
+            rng.seed(seed)
+            counts = np.bincount(rng.choice(n_rows, n_rows, p=chances), minlength=n_rows)
+            self.trees_.append(_tree(shared["sorted"], shared["targets"], counts, n_drawn, seed))
 
     def _means(self, X: np.ndarray) -> np.ndarray:
         """Of shape (rows, outputs)."""
