@@ -51,15 +51,19 @@ def _predict(folder: Path) -> Row:
     # The released commit fits the model, because it cannot open a later one.
     fit = [*GRANUBENCH, "fit", study, "--dataset=own", "--method=hen+jaya_pinv", "--out=m.model"]
     run_process(fit, folder, **both_sources()[1])
-    now, before = (
-        run_process([*GRANUBENCH, "predict", "m.model", "new.csv", f"--out={out}"], folder, **source)
-        for out, source in zip(("now.csv", "before.csv"), both_sources(), strict=True)
-    )
+
+    def predict(out: str, source: int) -> dict[str, float]:
+        command = [*GRANUBENCH, "predict", "m.model", "new.csv", f"--out={out}"]
+        return run_process(command, folder, **both_sources()[source])
+
+    first, before = predict("0.csv", 0), predict("before.csv", 1)
+    now = sorted([first, predict("1.csv", 0), predict("now.csv", 0)], key=lambda run: run["cpu"])[1]
     is_same = filecmp.cmp(folder / "now.csv", folder / "before.csv", shallow=False)
     note = (
-        f"Ten inputs, from CSV to CSV, one run each. The outputs {'are the same' if is_same else 'differ'}. "
+        "Ten inputs, from CSV to CSV. The median of three runs, against one. "
+        f"The outputs {'are the same' if is_same else 'differ'}. "
         f"Peak memory {now['mb']:,.0f} MB, against {before['mb']:,.0f}."
     )
-    shown = f"Ten inputs, from CSV to CSV, one run. Peak memory {now['mb']:,.0f} MB."
+    shown = f"Ten inputs, from CSV to CSV. Peak memory {now['mb']:,.0f} MB."
     work = "`granubench predict` on 1,000,000 rows"
     return row(work, RELEASED, now["cpu"], before["cpu"], "≥ 4×, under 1 GB", note, page_note=shown)

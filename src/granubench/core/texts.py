@@ -19,7 +19,8 @@ def matching(cells: pa.Array | pa.ChunkedArray, pattern: str, among: np.ndarray 
     if among is None:
         return flags(pc.match_substring_regex(cells, pattern))
     found = among.copy()
-    found[among] = matching(cells.filter(among), pattern)
+    if among.any():
+        found[among] = matching(cells.filter(among), pattern)
     return found
 
 

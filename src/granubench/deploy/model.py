@@ -242,7 +242,8 @@ class Model(SavedModel):
         is_filled = np.isin(np.arange(X.shape[1]), encoder.imputed)
         imputed = _listed("imputed", np.isnan(X) & is_filled, self.features)
         for more in (imputed, *answers.notes):
-            notes = np.where((notes != "") & (more != ""), notes + "; " + more, notes + more)
+            rows = np.flatnonzero(more != "")
+            notes[rows] = np.where(notes[rows] != "", notes[rows] + "; " + more[rows], more[rows])
         is_outside = np.asarray(outside.any(axis=1))
         return answers.columns | {"outside_training_range": is_outside, "prediction_note": notes}
 
@@ -266,7 +267,7 @@ def block_of(given: pd.DataFrame, added: Columns) -> Block:
 
 def note_on(rows: np.ndarray, text: str) -> np.ndarray:
     """One of `Answers.notes`, with this text where `rows` is true."""
-    return np.where(rows, text, "").astype(object)
+    return np.array(["", text], dtype=object)[np.where(rows, 1, 0)]
 
 
 def _joined(blocks: Iterable[Block]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from granubench.core.texts import TEXT, changed, joined, matching
+from granubench.core.texts import TEXT, changed, flags, joined, matching
 from granubench.markup.text import spreadsheet_safe
 
 # A formula begins with a sign, perhaps after white space. Arrow's \s alone would miss a no-break space.
@@ -52,7 +52,9 @@ def _without_formulas(cells: pa.Array) -> pa.Array:
     def escaped(texts: pa.Array) -> pa.Array:
         return pa.array(list(map(spreadsheet_safe, texts.to_pylist())), TEXT)
 
-    suspect = matching(cells, _MAY_BE_FORMULA)
+    # Most cells begin with a digit, and comparing them is far quicker than a search.
+    is_other = flags(pc.or_(pc.less(cells, "0"), pc.greater_equal(cells, ":")))
+    suspect = matching(cells, _MAY_BE_FORMULA, is_other)
     return changed(cells, suspect & ~matching(cells, _NUMBER, suspect), escaped)
 
 

@@ -77,14 +77,16 @@ class Predictor:
             raise ValueError("predict returned values that are not among the training labels")
         return self.seen[predicted.ravel().astype(int)]
 
-    def class_scores(self, inputs: np.ndarray, n_classes: int) -> ClassScores:
+    def class_scores(self, inputs: np.ndarray, n_classes: int, only_ranking: bool = False) -> ClassScores:
+        """With `only_ranking`, probabilities are computed only where the ranking is made of them."""
         assert self.seen is not None
         claimed = None
-        if hasattr(self.estimator, "predict_proba"):
+        has_margin = hasattr(self.estimator, "decision_function") and len(self.seen) == 2
+        if hasattr(self.estimator, "predict_proba") and not (only_ranking and has_margin):
             claimed = np.asarray(self.estimator.predict_proba(inputs), dtype=np.float64)
         is_valid = claimed is not None and _are_probabilities(claimed)
         # A margin ranks two classes' rows without saturating; probabilities compare better among more.
-        if hasattr(self.estimator, "decision_function") and (claimed is None or len(self.seen) == 2):
+        if has_margin or (claimed is None and hasattr(self.estimator, "decision_function")):
             kind, own = "margins", np.asarray(self.estimator.decision_function(inputs))
             own = np.column_stack([-own, own]) if own.ndim == 1 else own
         elif claimed is not None:

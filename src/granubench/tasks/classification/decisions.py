@@ -60,7 +60,7 @@ class Scored(NamedTuple):
         assert predictor.seen is not None
         with warnings.catch_warnings():  # Calibration will turn such scores into probabilities.
             warnings.filterwarnings("ignore", "predict_proba gave")
-            scores = predictor.class_scores(inputs, n_classes)
+            scores = predictor.class_scores(inputs, n_classes, only_ranking=True)
         known = np.broadcast_to(np.isin(np.arange(n_classes), predictor.seen), scores.ranking.shape)
         return cls(scores.kind, scores.ranking, known, predictor.predict(inputs) if answers else np.empty(0))
 

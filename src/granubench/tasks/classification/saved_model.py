@@ -155,5 +155,6 @@ class ClassModel(Model):
 
 def _one_less_auc(n_classes: int, fold: Fold, X: np.ndarray, y: np.ndarray) -> float:
     """Accuracy would not move where a rare class is never the answer."""
-    scores = fold.predictor.class_scores(fold.predictor.encoder.transform(X), n_classes).ranking
+    inputs = fold.predictor.encoder.transform(X)
+    scores = fold.predictor.class_scores(inputs, n_classes, only_ranking=True).ranking
     return 1 - METRICS["roc_auc"].of(Predictions(y, scores.argmax(axis=1), scores=scores))
