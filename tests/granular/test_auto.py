@@ -8,11 +8,11 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 
 from granubench import RBFNClassifier, RBFNRegressor
-from granubench.models.granular.auto import kernel_ridge, radial
-from granubench.models.granular.auto.radial import gradient_directions
+from granubench.models.granular.auto import kernel_ridge, members, radial
+from granubench.models.granular.auto.directions import gradient_directions
 from granubench.models.granular.auto.rows import Examples
 from granubench.models.granular.layer import Form
-from granubench.models.granular.metric_layer import MetricLayer
+from granubench.models.granular.metric_layer import MetricLayer, RadialUnit
 
 RNG = np.random.default_rng(0)
 X, TARGETS, COUNTS = RNG.normal(size=(30, 3)), RNG.normal(size=(30, 2)), RNG.integers(1, 4, 30)
@@ -43,7 +43,7 @@ def test_a_series_errors_are_those_of_refitting_on_what_was_known(horizon):
 
 def test_folds_hold_whole_groups_and_every_row_once():
     groups = np.arange(30) % 13
-    rows = Examples(X, TARGETS, np.ones(30), groups).sample(25, np.random.default_rng(0))
+    rows = Examples(X, TARGETS, np.ones(30), groups).shuffled(np.random.default_rng(0)).last(25)
     folds = rows.folds(np.random.default_rng(0))
     assert sorted(np.concatenate(folds)) == list(range(25))
     assert sum(len(set(rows.groups[held])) for held in folds) == len(set(rows.groups))
@@ -93,7 +93,8 @@ def test_the_metric_is_the_outer_product_of_numerical_gradients(features):
 def test_the_units_are_the_generalised_gaussians():
     factors, matrix = np.array([0.5, 2, 1]), RNG.normal(size=(3, 2))
     kinds = ["cityblock", "euclidean", "sqeuclidean"]
-    layer = MetricLayer(Form("radial"), X[:5], None, None, factors, [factors, matrix, matrix], kinds)
+    units = [RadialUnit(*own, X.mean(axis=0)) for own in zip([factors, matrix, matrix], kinds, strict=True)]
+    layer = MetricLayer(Form("radial"), X[:5], None, None, factors, units)
     product, radial_units, gaussian = np.hsplit(layer(X), 3)
     assert product == pytest.approx(layer.memberships(X).prod(axis=2))
     assert product == pytest.approx(laplacian_kernel(X * factors, X[:5] * factors, gamma=1))
@@ -112,8 +113,8 @@ def test_it_finds_a_direction_that_is_no_feature():
 
 
 def test_many_rows_are_clustered_and_all_are_used(monkeypatch):
+    monkeypatch.setattr(members, "SEARCH_ROWS", 60)
     for name, value in {
-        "SEARCH_ROWS": 60,
         "PILOT_ROWS": 120,
         "MOST_OWN_GRANULES": 200,
         "CLUSTERS": 150,

@@ -2,6 +2,7 @@
 
 import math
 import pkgutil
+from dataclasses import asdict
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,9 +14,10 @@ from granubench.models.contract import Family
 from granubench.models.estimator_base import Estimator, OneHotClassifier
 from granubench.models.granular import spec
 from granubench.models.granular.layer import Form, HiddenLayer
-from granubench.models.granular.metric_layer import MetricLayer
+from granubench.models.granular.metric_layer import MetricLayer, RadialUnit, Unit
 from granubench.models.granular.readout import Network
 from granubench.models.granular.trainers import NetworkProblem, Trained
+from granubench.models.granular.warped import WarpedUnit
 from granubench.models.inner_folds import group_numbers
 from granubench.models.probabilities import fit_sharpness
 
@@ -34,8 +36,6 @@ class _GranularNetwork(Estimator):
     ridge: float
     scale: bool
     granulation: str
-    metrics_: list[np.ndarray]
-    distances_: list[str]
 
     def granulate(self, X: Any, y: Any) -> dict[str, np.ndarray]:
         """The granules that `fit` would compute, so that several learners can share them."""
@@ -75,9 +75,10 @@ class _GranularNetwork(Estimator):
         self.centers_, self.variances_ = layer.centers, layer.variances
         self.widths_, self.relevance_, self.granule_classes_ = layer.widths, layer.relevance, owners
         self.weights_, self.bias_, self.loss_ = network.weights, network.bias, loss
-        self.metrics_, self.distances_ = [], []
-        if isinstance(layer, MetricLayer):
-            self.metrics_, self.distances_ = layer.metrics, layer.kinds
+        units = layer.units if isinstance(layer, MetricLayer) else []
+        radial = [unit for unit in units if isinstance(unit, RadialUnit)]
+        self.metrics_, self.distances_ = [unit.metric for unit in radial], [unit.kind for unit in radial]
+        self.warped_units_ = [asdict(unit) for unit in units if isinstance(unit, WarpedUnit)]
         self._finish(X, targets, trained)
         return self
 
@@ -89,7 +90,7 @@ class _GranularNetwork(Estimator):
     def n_parameters_(self) -> int:
         """A width factor and the variances that it divides count once: prediction needs only their ratio."""
         if not self._family.training(self.learner).takes_granules:
-            widths = sum(metric.size for metric in getattr(self, "metrics_", [])) or self.relevance_.size
+            widths = sum(unit.n_parameters for unit in self._units()) or self.relevance_.size
         else:
             widths = self.widths_.size if self.form == "radial" else self.variances_.size
         return int(self.centers_.size + widths + self.weights_.size + self.bias_.size)
@@ -97,9 +98,15 @@ class _GranularNetwork(Estimator):
     def hidden_layer(self) -> HiddenLayer:
         """The fitted hidden layer, which takes scaled inputs."""
         granules = self._form(), self.centers_, self.variances_, self.widths_, self.relevance_
-        if getattr(self, "metrics_", None):  # A model file of format 1 has none.
-            return MetricLayer(*granules, self.metrics_, self.distances_)
-        return HiddenLayer(*granules)
+        return MetricLayer(*granules, units) if (units := self._units()) else HiddenLayer(*granules)
+
+    def _units(self) -> list[Unit]:
+        """Those of `auto`. An estimator that an earlier release pickled may lack either kind."""
+        metrics, kinds, warped = (
+            vars(self).get(name, []) for name in ("metrics_", "distances_", "warped_units_")
+        )
+        radial = [RadialUnit(*unit, self.centers_.mean(axis=0)) for unit in zip(metrics, kinds, strict=True)]
+        return [*radial, *(WarpedUnit(**unit) for unit in warped)]
 
     def memberships(self, X: np.ndarray) -> np.ndarray:
         """Each input's membership in each granule, of shape (rows, granules, features)."""
@@ -164,9 +171,8 @@ class _Classifier(OneHotClassifier, _GranularNetwork):
         return self._one_hot(y)
 
     def _finish(self, X: np.ndarray, targets: np.ndarray, trained: Trained) -> None:
-        # The temperature is fitted on held-out outputs where the learner has them, or else on a sample.
         sample = np.random.default_rng(0).permutation(len(X))[:2000]
-        self.sharpness_ = fit_sharpness(*trained.held_out or (trained.network(X[sample]), targets[sample]))
+        self.sharpness_ = trained.sharpness or fit_sharpness(trained.network(X[sample]), targets[sample])
 
 
 class _Regressor(RegressorMixin, _GranularNetwork):
@@ -257,7 +263,8 @@ class RBFNClassifier(_Classifier, _RBFN):
     centers_, variances_ : (granules, features), in scaled units.
     widths_ : (granules,), the factor s on each granule's precision.
     granule_classes_ : (granules,), the index of the class that each was made from (for "auto", lies in).
-    metrics_, distances_ : for "auto" with radial units, each network's metric and kind of distance.
+    metrics_, distances_ : for "auto" with radial units, each radial network's metric and kind of distance.
+    warped_units_ : for the same, the fields of each other network's `WarpedUnit`.
     weights_, bias_ : (units, classes) and (classes,).
     n_rules_, n_parameters_ : the granules, and the learned numbers that prediction needs.
     loss_, n_evaluations_ : the final objective, and the evaluations spent.

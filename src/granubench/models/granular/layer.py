@@ -59,6 +59,13 @@ class HiddenLayer:
         per_row = len(self.centers) if self.form.name == "radial" else self.centers.size
         return max(16, _BLOCK_VALUES // per_row)
 
+    def weighted(self, X: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The hidden outputs times `weights`, without holding them all."""
+        outputs = np.empty((len(X), weights.shape[1]))
+        for rows, hidden in self.blocks(X):
+            outputs[rows] = hidden @ weights
+        return outputs
+
     def blocks(self, X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         """The outputs, a few rows at a time, so that memory does not grow with the rows."""
         size = self.block_rows

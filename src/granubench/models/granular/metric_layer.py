@@ -1,5 +1,6 @@
-"""A hidden layer in which each granule has several radial units, each measuring distance in its own way."""
+"""A hidden layer in which each granule has several units, each measuring distance in its own way."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from granubench.models.granular.layer import HiddenLayer
+from granubench.models.granular.warped import WarpedUnit
 
 
 def mapped(X: np.ndarray, metric: np.ndarray) -> np.ndarray:
@@ -21,10 +23,10 @@ def distances(X: np.ndarray, centers: np.ndarray, kind: str) -> np.ndarray:
     """
     if kind == "cityblock":
         return cdist(X, centers, kind)
-    squares = X @ (-2 * centers.T)
-    squares += (X**2).sum(axis=1)[:, None]
     # Rounding leaves about 1e-16 of a row's square where 0 is right, and a root would magnify that.
-    squares += (centers**2).sum(axis=1) * (1 - 1e-14 if kind == "euclidean" else 1.0)
+    own = np.einsum("ij,ij->i", centers, centers) * (1 - 1e-14 if kind == "euclidean" else 1.0)
+    left = np.column_stack([-2 * X, np.einsum("ij,ij->i", X, X), np.ones(len(X))])
+    squares = left @ np.column_stack([centers, np.ones(len(centers)), own]).T
     np.maximum(squares, 0, out=squares)
     return np.sqrt(squares, out=squares) if kind == "euclidean" else squares
 
@@ -36,33 +38,70 @@ def units(distance: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class MetricLayer(HiddenLayer):
-    """For each of `metrics` and each granule, the unit exp(−distance(metric·x, metric·c)).
+class RadialUnit:
+    """exp(−distance(metric·x, metric·c)), the generalised Gaussian of Eq. 12. `origin` lies among the rows.
 
-    These are the generalised Gaussian of Eq. 12. With the city-block distance a unit is the product of the
-    features' memberships at ρ = 1. With the Euclidean distance, or its square, it is radial at ρ = 1 or 2.
-    `relevance` is the factor for each feature that `memberships` shows.
+    With the city-block distance it is the product of the features' memberships at ρ = 1. With the Euclidean
+    distance, or its square, it is radial at ρ = 1 or 2.
     """
 
-    metrics: list[np.ndarray]
-    kinds: list[str]
+    metric: np.ndarray
+    kind: str
+    origin: np.ndarray
 
     @property
-    def block_rows(self) -> int:
-        return max(16, (1 << 20) // (len(self.centers) * len(self.metrics)))
+    def n_parameters(self) -> int:
+        return self.metric.size
+
+    def placed(self, X: np.ndarray) -> np.ndarray:
+        return mapped(X - self.origin, self.metric)
+
+    def between(self, places: np.ndarray, centers: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
+        """The outputs, of shape (rows, granules), for rows and centres that were `placed`."""
+        return units(distances(places[rows], centers, self.kind))
+
+
+Unit = RadialUnit | WarpedUnit
+
+
+def among(unit: Unit, X: np.ndarray) -> np.ndarray:
+    """Each row's unit at each row."""
+    places = unit.placed(X)
+    return unit.between(places, places).astype(np.float64, copy=False)
+
+
+@dataclass(frozen=True)
+class MetricLayer(HiddenLayer):
+    """One of each of `units` for each granule. `relevance` is the factor that `memberships` shows."""
+
+    units: list[Unit]
 
     @cached_property
-    def _origin(self) -> np.ndarray:
-        return self.centers.mean(axis=0)
+    def _placed_centers(self) -> list[np.ndarray]:
+        return [unit.placed(self.centers) for unit in self.units]
 
-    @cached_property
-    def _mapped_centers(self) -> list[np.ndarray]:
-        return [mapped(self.centers - self._origin, metric) for metric in self.metrics]
+    def parts(self, X: np.ndarray) -> Iterator[tuple[slice, int, np.ndarray]]:
+        """Some rows, the index of one of `units`, and its outputs there. A part fits the CPU's cache."""
+        size = max(16, (1 << 17) // max(self.centers.shape))
+        for start in range(0, len(X), 16 * size):
+            some = X[start : start + 16 * size]
+            for index, (unit, centers) in enumerate(zip(self.units, self._placed_centers, strict=True)):
+                places = unit.placed(some)
+                for first in range(0, len(some), size):
+                    part = unit.between(places, centers, slice(first, first + size))
+                    yield slice(start + first, start + first + len(part)), index, part
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        parts = zip(self.metrics, self._mapped_centers, self.kinds, strict=True)
-        X = X - self._origin
-        return np.hstack([units(distances(mapped(X, metric), at, kind)) for metric, at, kind in parts])
+        hidden = np.empty((len(X), len(self.units), len(self.centers)))
+        for rows, index, part in self.parts(X):
+            hidden[rows, index] = part
+        return hidden.reshape(len(X), -1)
+
+    def weighted(self, X: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        outputs, own = np.zeros((len(X), weights.shape[1])), np.vsplit(weights, len(self.units))
+        for rows, index, part in self.parts(X):
+            outputs[rows] += part @ own[index]
+        return outputs
 
     def memberships(self, X: np.ndarray) -> np.ndarray:
         return np.exp(-np.abs(X[:, None, :] - self.centers) * self.relevance)

@@ -19,10 +19,7 @@ class Network:
     bias: np.ndarray
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        outputs = np.empty((len(X), len(self.bias)))
-        for rows, hidden in self.layer.blocks(X):
-            outputs[rows] = hidden @ self.weights + self.bias
-        return outputs
+        return self.layer.weighted(X, self.weights) + self.bias
 
 
 def read_out(

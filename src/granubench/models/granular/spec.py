@@ -90,8 +90,10 @@ LEARNERS = {
     },
     "auto": Training(
         trainer=f"{_HERE}.auto.train",
-        text="chose the widths and the ridge by validation within the training rows and, for radial units, "
-        "averaged several networks whose metrics it learned from those rows (Radhakrishnan et al. 2024)",
+        warm=f"{_HERE}.auto.warm",
+        text="chose the widths and the ridge within the training rows and, for radial units, averaged "
+        "several networks whose metrics it learned there, from gradients (Radhakrishnan et al. 2024) or by "
+        "the marginal likelihood (Rasmussen and Williams 2006)",
         unused=("n_centers", "granulation", "ridge"),
         refused={
             **dict.fromkeys(("n_centers", "ridge"), "the learner 'auto' chooses n_centers and ridge itself"),
@@ -105,7 +107,11 @@ DEFAULT_LEARNER = next(iter(LEARNERS))
 
 def _seconds(params: dict[str, Any], training: Training, shape: Shape) -> float:
     if not training.takes_granules:
-        return 0.05 + 4e-4 * shape.rows
+        if params.get("form", "radial") != "radial":
+            return 0.05 + 4e-4 * shape.rows
+        # The units are learned on a sample. Each row is a granule, until there are too many.
+        sample = 1.2e-6 * min(shape.rows, 800) ** 2 * (1 if shape.classes else 1.7)
+        return 0.04 + sample + 2e-7 * min(shape.rows, 4000) ** 2 + 1e-4 * max(shape.rows - 12_000, 0)
     usual = 3 if shape.classes else min(shape.rows**0.5, 40)
     granules = (params.get("n_centers") or usual) * (shape.classes or 1)
     units = granules * (shape.features if params.get("form") == "featurewise" else 1)
@@ -132,6 +138,8 @@ def _family(name: str, prefix: str, text: str, params: type[_Params]) -> Family:
             "Radhakrishnan et al. 2024": "Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M. "
             "(2024). Mechanism for feature learning in neural networks and backpropagation-free machine "
             "learning models. Science 383, 1461–1467.",
+            "Rasmussen and Williams 2006": "Rasmussen, C. E. and Williams, C. K. I. (2006). Gaussian "
+            "Processes for Machine Learning. MIT Press.",
         },
         estimators={
             "classification": f"{_HERE}.estimators.{prefix}Classifier",

@@ -35,7 +35,7 @@ class NetworkProblem:
 
 @dataclass(frozen=True)
 class Trained:
-    """`held_out` has outputs for rows that they were not fitted on, and those rows' targets."""
+    """`sharpness` turns outputs into logits. A learner gives it if it has held-out outputs to fit it on."""
 
     network: Network
     loss: float
@@ -43,7 +43,7 @@ class Trained:
     evaluations: int = 0
     curve: np.ndarray = field(default_factory=lambda: np.empty((2, 0)))
     restarts: int | None = None
-    held_out: tuple[np.ndarray, np.ndarray] | None = None
+    sharpness: float | None = None
 
 
 def solve(problem: NetworkProblem) -> Trained:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from granubench.core.copies import copies_of
 from granubench.models.inner_folds import inner_folds, shared_groups
 
 FOLDS = 10
@@ -26,15 +27,15 @@ class Examples:
         """One row for all its copies, which changes no least-squares fit."""
         return self._merged_by(self.merged_indices())
 
-    def sample(self, most: int, rng: np.random.Generator) -> "Examples":
-        """The latest rows of a series, or else rows at random.
+    def shuffled(self, rng: np.random.Generator) -> "Examples":
+        """An order whose last rows are a fair sample: that of time, or else a random one.
 
         Copies in one group are merged, and so left out together. Other copies are left out one at a time.
         """
         if self.horizon:
-            return self.last(most)
+            return self
         rows = self._merged_by(self._indices(self.groups))
-        return rows._taken(rng.permutation(len(rows.X))[:most])
+        return rows._taken(rng.permutation(len(rows.X)))
 
     def last(self, most: int) -> "Examples":
         return self._taken(np.arange(len(self.X))[-most:])
@@ -47,14 +48,12 @@ class Examples:
 
     def _indices(self, groups: np.ndarray | None) -> np.ndarray:
         keys = self.X if groups is None else np.column_stack([self.X, groups])
-        return np.unique(keys, axis=0, return_inverse=True)[1].ravel()
+        return copies_of(keys)
 
     def _merged_by(self, labels: np.ndarray) -> "Examples":
-        _, first, merged, counts = np.unique(
-            labels, return_index=True, return_inverse=True, return_counts=True
-        )
-        sums = np.zeros((len(first), self.targets.shape[1]))
-        np.add.at(sums, merged, self.targets)
+        _, first, merged = np.unique(labels, return_index=True, return_inverse=True)
+        sums, counts = np.zeros((len(first), self.targets.shape[1])), np.bincount(merged, self.counts)
+        np.add.at(sums, merged, self.counts[:, None] * self.targets)
         return replace(self._taken(first), targets=sums / counts[:, None], counts=counts)
 
     def _taken(self, rows: np.ndarray) -> "Examples":
