@@ -274,8 +274,12 @@ def test_papers_names_every_results_table_and_data_figure_and_runs_each_reading(
     assert wanted <= set(design.outputs)
     read = [claim.by_reading() for claim in design.claims if claim.readings]
     assert len(read) == 6
+    assert sum("printed draws" in readings for readings in read) == 4
     for readings in read:
-        assert list(readings) == ["radial", "additive", "featurewise"]
-        for form, claim in readings.items():
+        assert list(readings)[:3] == ["radial", "additive", "featurewise"]
+        for label, claim in readings.items():
             methods = design.experiments[claim.experiment].methods.values()
+            form, draws = ("radial", "shared") if label == "printed draws" else (label, "independent")
             assert {one.params.get("form", "radial") for one in methods if one.model == "rbfn"} == {form}
+            searches = [one.training for one in methods if one.training.optimizer == "jaya"]
+            assert {search.settings.get("draws", "independent") for search in searches} == {draws}

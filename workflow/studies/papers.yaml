@@ -13,12 +13,15 @@
 #   (no ending)      radial: a unit is a Gaussian of the distance to a centre (§2, §3.2)
 #   *_additive       a unit sums its features' memberships (§2.2)
 #   *_featurewise    each membership is a unit (Eq. 3)
+# JAYA draws its random numbers for each candidate, as its author's code does. A fourth reading follows Eq. 7 to the letter:
+#   *_printed        the radial RBFN, with one draw that all candidates share
 # Each reading has experiments of its own, so that one's tests take no power from another's.
 name: papers
 description: >-
   The tables and data figures of Hanmandlu et al. (2019) and Park et al. (2005), regenerated, and a verdict on
   each of their claims. The first paper's RBFN can be read in three ways, as radial, additive or featurewise,
-  and its settings are run under each.
+  and its settings are run under each. JAYA draws its random numbers as its author's code does, and the draws as the
+  paper prints them are a further reading.
 seed: 0
 experiments:
   learners_as_published:
@@ -61,6 +64,27 @@ experiments:
     datasets: *uci
     seeds: 5
     methods: *learners_featurewise
+  learners_as_published_printed:
+    description: Tables 1 and 2 with the radial RBFN, and JAYA's draws shared by all candidates, as Eq. 7 is printed.
+    datasets: *uci
+    protocol: resubstitution
+    seeds: 5
+    methods: &learners_printed
+      - {model: rbfn, learner: [ga, gd, pinv], params: *paper}
+      - name: rbfn+jaya_pinv
+        model: rbfn
+        learner: &printed {optimizer: jaya, settings: {draws: shared}}
+        params: *paper
+      - &printed_jaya
+        name: "{model}+jaya"
+        model: rbfn
+        learner: {<<: *printed, searches: [widths, weights]}
+        params: *paper
+  learners_leak_free_printed:
+    description: The printed draws, by cross-validation.
+    datasets: *uci
+    seeds: 5
+    methods: *learners_printed
   learners_defaults:
     description: Three centres a class and scaled inputs, by cross-validation.
     datasets: *uci
@@ -165,6 +189,11 @@ experiments:
     datasets: *uci
     seeds: 5
     methods: *models_featurewise
+  models_leak_free_printed:
+    description: HEN and the radial RBFN with JAYA's draws as Eq. 7 is printed, by cross-validation.
+    datasets: *uci
+    seeds: 5
+    methods: [{<<: *printed_jaya, model: [rbfn, hen]}, {model: mlp}]
   models_defaults:
     description: Three centres a class and scaled inputs, by cross-validation.
     datasets: *uci
@@ -298,7 +327,7 @@ published:
       Our copy of the paper lacks its tables, so these are the figures that its text gives; it gives none for
       Tables 3 and 4. It speaks of training and test rows but names no split, and counts over whole datasets, so
       they are probably training accuracies. That is our inference. Ours are of the radial RBFN, and
-      hanmandlu-table1 and hanmandlu-table2 have all three readings.
+      hanmandlu-table1 and hanmandlu-table2 have every reading.
   - source: &park_test Park et al. 2005, Table 4, test half
     metric: mse
     figures:
@@ -357,9 +386,11 @@ outputs:
         radial: learners_as_published
         additive: learners_as_published_additive
         featurewise: learners_as_published_featurewise
+        printed draws: learners_as_published_printed
         radial, leak-free: learners_leak_free
         additive, leak-free: learners_leak_free_additive
         featurewise, leak-free: learners_leak_free_featurewise
+        printed draws, leak-free: learners_leak_free_printed
         our defaults: learners_defaults
   hanmandlu-table2:
     title: "Hanmandlu et al., Table 2: the RBFN with JAYA for all parameters"
@@ -394,7 +425,7 @@ outputs:
     note: >-
       Our copy of the paper lacks this table, and its text gives none of its figures. The two shown are those
       that it gives for the same method in Table 2. It says that JAYA + HEN is best and the MLP worst. The
-      readings change the RBFN alone, and our MLP is scaled and tuned on every line.
+      three forms change the RBFN alone, the printed draws change both networks, and our MLP is scaled and tuned on every line.
     layout:
       heading: dataset
       metric: accuracy
@@ -408,6 +439,7 @@ outputs:
         radial, leak-free: models_leak_free
         additive, leak-free: models_leak_free_additive
         featurewise, leak-free: models_leak_free_featurewise
+        printed draws, leak-free: models_leak_free_printed
         our defaults: models_defaults
   park-fig4:
     title: "Park et al., Fig. 4: the initial membership functions of the gas furnace"
@@ -473,6 +505,7 @@ claims:
       radial: models_leak_free
       additive: models_leak_free_additive
       featurewise: models_leak_free_featurewise
+      printed draws: models_leak_free_printed
     method: hen+jaya
     beats: rbfn+jaya
     datasets: *uci
@@ -505,6 +538,7 @@ claims:
       radial: learners_leak_free
       additive: learners_leak_free_additive
       featurewise: learners_leak_free_featurewise
+      printed draws: learners_leak_free_printed
     method: rbfn+jaya_pinv
     beats: [rbfn+ga, rbfn+gd, rbfn+pinv]
     datasets: *uci
