@@ -148,9 +148,10 @@ experiments:
       - {model: [rbfn, hen], learner: jaya_pinv}
       - {model: rbfn, learner: auto}
   signatures_flattered:
-    description: The same on Task 2, which also records pressure and the pen's angles.
+    description: The same on Task 2, which also records pressure and the pen's angles, with one seed.
     datasets: [svc2004_task2]
     protocol: svc2004
+    seeds: 1
     control: dtw
     methods: *verifiers
 

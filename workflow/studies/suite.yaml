@@ -23,7 +23,7 @@ experiments:
     control: rbfn+jaya_pinv
     methods: [{model: rbfn, learner: [jaya_pinv, cmaes_pinv, lbfgs_pinv], params: {budget: 5000}}]
   large:
-    description: The three sets of over 5,000 rows, where `auto` clusters its granules. They took part in its design.
+    description: The three sets of over 5,000 rows. They took part in the design of `auto`.
     datasets: [satimage, pendigits, letter]
     protocol: holdout
     seeds: 1
