@@ -97,6 +97,7 @@ class Examples:
         return Choice(np.min(costs, axis=0), terms, np.argmin(costs, axis=0))
 
     def rules(self, premises: Sequence[list[Condition]]) -> list[Rule]:
+        """A rule depends on its own premise alone."""
         weights = np.array([strength(conditions, self.X) for conditions in premises])
         _, terms, counts = self.choose(weights, np.arange(len(self.X)))
         return [
@@ -124,7 +125,13 @@ class Examples:
         """Shape (sets, candidates). A slope that rests on a few unusual rows would disclose their targets."""
         supported = weights @ self.unusual[rows] >= FEWEST_RECORDS
         members, records = weights >= 0.5, self.records[rows]
-        for i in np.flatnonzero(self.are_flags[self.candidates]):
+        n_unusual = (1.0 * members) @ self.unusual[rows]
+        fewest = np.minimum(n_unusual, members.sum(axis=1)[:, None] - n_unusual)
+        are_flags = self.are_flags[self.candidates]
+        supported &= ~are_flags | (fewest >= FEWEST_RECORDS)
+        # Counting records is slow, and needless where the rows are more than too few records could hold.
+        in_doubt = supported & (fewest <= (FEWEST_RECORDS - 1) * np.bincount(records).max())
+        for i in np.flatnonzero(are_flags & in_doubt.any(axis=0)):
             for side in (self.unusual[rows, i], ~self.unusual[rows, i]):
                 supported[:, i] &= are_enough(members[:, side], records[side])
         return supported

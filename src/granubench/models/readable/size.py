@@ -66,7 +66,11 @@ def _errors(
 ) -> np.ndarray:
     """Squared errors, as (numbers of rules, overlaps, rows). A tree that stops growing keeps its last."""
     trees = grow(fit, params.max_rules, params.max_conditions)
-    forecasts = [[outputs(fit.rules(faded(tree, one)), held.X) for one in overlaps] for tree in trees]
+    designs = [[faded(tree, one) for one in overlaps] for tree in trees]
+    # A tree keeps most premises of the one before it, and each is fitted once.
+    distinct = {repr(premise): premise for row in designs for design in row for premise in design}
+    rules = dict(zip(distinct, fit.rules(list(distinct.values())), strict=True))
+    forecasts = [[outputs([rules[repr(one)] for one in design], held.X) for design in row] for row in designs]
     errors = ((np.clip(forecasts, *bounds) - held.targets) ** 2).sum(axis=3) * held.importance
     return errors[np.minimum(np.arange(params.max_rules), len(trees) - 1)]
 
