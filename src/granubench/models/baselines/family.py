@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 from granubench.core.errors import UserError, unknown
@@ -13,6 +14,8 @@ from granubench.models.own_estimator import seeded, with_number_keys
 
 _STANDARDISED = "granubench.models.baselines.estimators.standardised"
 _SIZES = "granubench.models.baselines.sizes"
+# Each look-up of a dotted name tries an import that fails, and tuning builds hundreds of estimators.
+_resolve = cache(pkgutil.resolve_name)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +42,7 @@ class Baseline(Family):
 
     def checked(self, params: Params, task: str, training: Training) -> Params:
         if params:  # Otherwise there is no need to import scikit-learn.
-            estimator = pkgutil.resolve_name(self.class_of(task))(**self.fixed)
+            estimator = _resolve(self.class_of(task))(**self.fixed)
             for key in params.keys() - estimator.get_params().keys():
                 raise UserError(unknown(f"parameter of {self.name}:", key, estimator.get_params()))
             try:
@@ -52,16 +55,14 @@ class Baseline(Family):
         return self.fixed | params
 
     def build(self, params: Params, task: str, learner: Any, random_state: int) -> Any:
-        factory, params = pkgutil.resolve_name(self.estimators[task]), self.fixed | with_number_keys(params)
+        factory, params = _resolve(self.estimators[task]), self.fixed | with_number_keys(params)
         estimator = factory(params) if self.solvers else factory(**params)
-        return seeded(
-            pkgutil.resolve_name(_STANDARDISED)(estimator) if self._is_pipeline else estimator, random_state
-        )
+        return seeded(_resolve(_STANDARDISED)(estimator) if self._is_pipeline else estimator, random_state)
 
     def for_trial(self, estimator: Any, task: str, n_rows: int, shared: dict[str, Any]) -> Any:
         if not self.stand_ins:
             return estimator
-        stand_in = pkgutil.resolve_name(self._stand_in(task))
+        stand_in = _resolve(self._stand_in(task))
         unscaled = getattr(estimator, "regressor", estimator)[-1]
         return stand_in(unscaled, shared) if stand_in.suits(unscaled, n_rows) else estimator
 

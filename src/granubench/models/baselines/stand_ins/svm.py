@@ -47,10 +47,15 @@ class Classifier(_Machine):
         self.machine_.fit(self._gaussian(self.shared["distances"]), y, weights)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
+        if len(self.machine_.classes_) == 2:
+            return (self.decision_function(X) >= 0).astype(int)
         return self.machine_.predict(self._once(self._kernel, X))
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        return self.machine_.decision_function(self._once(self._kernel, X))
+        machine, kernel = self.machine_, self._once(self._kernel, X)
+        if len(machine.classes_) == 2:  # Unlike a product of matrices, this gives equal rows equal margins.
+            return (kernel[:, machine.support_] * machine.dual_coef_).sum(axis=1) + machine.intercept_
+        return machine.decision_function(kernel)
 
 
 class Regressor(_Machine):
