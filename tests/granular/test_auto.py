@@ -132,6 +132,14 @@ def test_how_often_a_row_has_each_class_decides():
     assert list(RBFNClassifier(learner="auto", random_state=0).fit(rows, y).predict([[0], [1]])) == [0, 1]
 
 
+def test_a_common_row_counts_as_often_as_it_occurs_within_groups():
+    rng = np.random.default_rng(0)
+    rows = (rng.random((1500, 6)) < 0.08) * 1.0
+    y = rng.random(1500) < np.where(rows.any(axis=1), 0.6, 0.01)
+    model = RBFNClassifier(learner="auto", random_state=0).fit(rows, y, groups=np.arange(1500) % 4)
+    assert model.predict_proba(np.zeros((1, 6)))[0, 1] < 0.05
+
+
 def test_a_small_truth_table_is_learned():
     table = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
     rows = np.repeat(table, 8, axis=0)

@@ -120,7 +120,11 @@ class _GranularNetwork(Estimator):
             spreads = beyond - centers
         if not self._params().scale:
             return centers, spreads
-        return self.input_min_ + (centers - 1) * self.input_span_, spreads * self.input_span_
+        # A constant feature's spread may be infinite.
+        spreads = np.multiply(
+            spreads, self.input_span_, out=np.zeros(spreads.shape), where=self.input_span_ > 0
+        )
+        return self.input_min_ + (centers - 1) * self.input_span_, spreads
 
     def _prepare(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=not is_classifier(self))

@@ -92,8 +92,8 @@ LEARNERS = {
         trainer=f"{_HERE}.auto.train",
         warm=f"{_HERE}.auto.warm",
         text="chose the widths and the ridge within the training rows and, for radial units, averaged "
-        "several networks whose metrics it learned there, from gradients (Radhakrishnan et al. 2024) or by "
-        "the marginal likelihood (Rasmussen and Williams 2006)",
+        "several networks whose metrics it learned there, from a pilot network (Radhakrishnan et al. 2024) "
+        "or by the marginal likelihood (Rasmussen and Williams 2006)",
         unused=("n_centers", "granulation", "ridge"),
         refused={
             **dict.fromkeys(("n_centers", "ridge"), "the learner 'auto' chooses n_centers and ridge itself"),

@@ -30,11 +30,14 @@ class Examples:
     def shuffled(self, rng: np.random.Generator) -> "Examples":
         """An order whose last rows are a fair sample: that of time, or else a random one.
 
-        Copies in one group are merged, and so left out together. Other copies are left out one at a time.
+        A group of one row's duplicates is merged, and so left out together. In groups that hold
+        different rows, copies are observations, and each counts.
         """
         if self.horizon:
             return self
         rows = self._merged_by(self._indices(self.groups))
+        if rows.rows_per_group > 1:
+            rows = self
         return rows._taken(rng.permutation(len(rows.X)))
 
     def last(self, most: int) -> "Examples":
