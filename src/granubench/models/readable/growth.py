@@ -106,7 +106,10 @@ class _Search:
     def _best_of(self, tried: list[Condition], X: np.ndarray, rows: np.ndarray) -> Division | None:
         if not tried:
             return None
-        holds = np.array([X[:, one["inputs"]].max(axis=1) >= one["cut"] for one in tried])
+        holds = X.T[[one["inputs"][0] for one in tried]] >= np.array([[one["cut"]] for one in tried])
+        for own, one in zip(holds, tried, strict=True):
+            if len(one["inputs"]) > 1:
+                own[:] = X[:, one["inputs"]].max(axis=1) >= one["cut"]
         records, is_allowed = self.examples.records[rows], np.ones(len(tried), dtype=bool)
         for side in (holds, ~holds):
             is_allowed &= (side.sum(axis=1) >= self.fewest) & are_enough(side, records)
