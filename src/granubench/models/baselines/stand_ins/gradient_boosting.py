@@ -57,7 +57,7 @@ class _Boosting(StandIn):
     def _fit(self, y: np.ndarray, weights: np.ndarray | None) -> None:
         given, shared = self.estimator, self.shared
         first, kept = shared["first"], shared["kept"]
-        rule = _rule(given)
+        rule = _rule(given, len(y))
         trees = kept.pop(rule, None) or _Trees(np.empty(0, _NODE), [], _start(first, len(y)))
         n_trees = given.max_iter * first.n_trees_per_iteration_
         if len(trees.sizes) < n_trees:
@@ -92,9 +92,10 @@ class Classifier(_Boosting):
         return logits.argmax(axis=1) if logits.ndim == 2 else (logits > 0).astype(int)
 
 
-def _rule(given: Any) -> tuple[int, int, float, float]:
-    """What decides the trees."""
-    sizes = int(given.max_leaf_nodes), int(given.min_samples_leaf)
+def _rule(given: Any, n_rows: int) -> tuple[int, int, float, float]:
+    """What decides the trees. All limits on the leaves that the rows cannot reach give the same ones."""
+    least_rows = int(given.min_samples_leaf)
+    sizes = min(int(given.max_leaf_nodes), max(n_rows // least_rows, 2)), least_rows
     return *sizes, float(given.l2_regularization), float(given.learning_rate)
 
 
