@@ -88,6 +88,7 @@ def test_the_paragraph_says_what_ran(tmp_path):
         "Park",
         "Pedregosa",
         "Radhakrishnan",
+        "Rasmussen",
         "Storn",
     }
 
