@@ -37,7 +37,10 @@ def preload(plan: Plan, stage: str, key: str) -> None:
     elif stage == "granulate":
         _import_ours(plan.code[plan.folds[key].code])
     elif stage == "compile" and plan.kernels[key][0].startswith(_TRUSTED):
+        from numba.core.registry import cpu_target
+
         pkgutil.resolve_name(plan.kernels[key][0])
+        cpu_target.target_context.refresh()  # Numba's own set-up takes far longer than loading a kernel.
     elif stage == "train":
         import_method(plan, key)
         if (warm := plan.fits[key].method.training.warm).startswith(_TRUSTED):
