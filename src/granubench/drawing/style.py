@@ -6,7 +6,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -103,27 +103,9 @@ def image_files(figure: Figure, formats: Iterable[str] = FORMATS) -> dict[str, b
     files = {}
     for extension in formats:
         stream = io.BytesIO()
-        with _no_layout_tables() if extension == "pdf" else nullcontext():
-            figure.savefig(stream, format=extension, **_SAVE[extension])
+        figure.savefig(stream, format=extension, **_SAVE[extension])
         files[extension] = stream.getvalue()
     return files
-
-
-@contextmanager
-def _no_layout_tables() -> Iterator[None]:
-    """Embed fonts without their rules for placing glyphs, which no PDF reader uses.
-
-    Trimming those tables takes a quarter of the time of drawing, and Matplotlib has no setting for it.
-    """
-    from fontTools.subset import Options
-
-    dropped = getattr(Options, "_drop_tables_default", [])
-    usual = dropped.copy()
-    dropped += ["GDEF", "GPOS", "GSUB", "MATH"]
-    try:
-        yield
-    finally:
-        dropped[:] = usual
 
 
 def embedded(figure: Figure) -> str:
