@@ -30,7 +30,7 @@ def plan(tmp_path, monkeypatch):
 def test_cheap_jobs_share_a_submission_and_a_model_of_unknown_cost_does_not(tmp_path):
     write_study(tmp_path, [CHEAP, {"estimator": "sklearn.svm.SVC"}], ["iris", "wine"], seeds=10)
     found = submissions("study.yaml", tmp_path)
-    assert sorted(jobs for rule, jobs, _ in found if rule == "train") == [1, 1, 4, 12]
+    assert sorted(jobs for rule, jobs, _ in found if rule == "train") == [1, 1, 16]
     assert max(asked for *_, asked in found) <= 60
 
 
