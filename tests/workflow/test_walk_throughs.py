@@ -63,6 +63,8 @@ def test_model_paper(tmp_path, monkeypatch):
     def shrunk(block):
         if block.startswith("import"):  # It is run in a notebook.
             return ""
+        if block.startswith("granubench fit"):  # The page says to go back to the study's folder.
+            return "cd mymodel\n" + block
         return block.replace("granubench check study.yaml", "cp ../small.yaml study.yaml")
 
     needs_latex()
