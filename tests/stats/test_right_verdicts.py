@@ -155,6 +155,12 @@ def test_the_best_of_seven_guessers_scores_as_chance(study):
     assert np.mean(corrected) == approx(0.5, abs=0.015)
 
 
+def test_the_choice_between_equals_scores_no_worse_than_either(study):
+    truth, odd = np.arange(200) % 2, np.arange(200) // 2 % 2
+    study.cross_validated("e", truth, {"a": [truth ^ odd], "b": [truth ^ (1 - odd)]})
+    assert score_of_choosing(study.analyses()["e"].experiment.sample("d"), ["a", "b"], 1) == approx(0.5)
+
+
 def test_a_clear_winner_keeps_its_score(study):
     random, truth = np.random.default_rng(0), np.arange(300) % 2
     study.cross_validated(

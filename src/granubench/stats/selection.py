@@ -37,4 +37,6 @@ def score_of_choosing(sample: Sample, methods: list[str], sign: int) -> float:
     drawn = random.multinomial(len(sizes), np.full(len(sizes), 1 / len(sizes)), _DRAWS)
     chosen, left_out = (sign * drawn @ sums.T).argmax(axis=1), drawn == 0
     corrected = (sums[chosen] * left_out).sum() / (sizes * left_out).sum()
-    return sign * min(sign * corrected, max(sign * sample.mean(method) for method in methods))
+    # Whichever is chosen is one of the methods, so it scores between the worst and the best.
+    means = [sample.mean(method) for method in methods]
+    return float(np.clip(corrected, np.nanmin(means), np.nanmax(means)))
