@@ -21,11 +21,12 @@ from granubench.drawing.style import figure_style
 from granubench.report.text.verdicts import verdicts
 from granubench.report.view import View
 from granubench.stats.measure import Measure
+from granubench.stats.trivial import AgainstTrivial
 from granubench.study.design import read_design
 from granubench.study.plan import make_plan
 from granubench.tasks.series.figures import forecasts
 from granubench.tasks.series.fitting import card_facts
-from granubench.tasks.series.report import method_text
+from granubench.tasks.series.report import _sentence, method_text
 
 MONTHS = pd.date_range("1980-01", periods=400, freq="MS")
 SEASON = 3 * np.sin(np.arange(400) * np.pi / 6)
@@ -156,3 +157,9 @@ def test_a_saved_model_follows_co2_and_flags_only_what_is_new(tmp_path, monkeypa
     assert found[None].outside_training_range.mean() < 0.3 < 0.9 < found[False].outside_training_range.mean()
     co2.loc[len(co2) - 2, "co2"] += 10
     assert load("None.model").annotate(co2).outside_training_range.iloc[-1]
+
+
+def test_a_gap_that_had_no_test_is_not_called_unshown():
+    found = AgainstTrivial({"last_known": 0.07}, {"good": "untested"})
+    said = _sentence(found, Measure.named("mse"), "by a gap that this free run cannot test")
+    assert said.endswith("in MSE. good scores better, by a gap that this free run cannot test.")

@@ -98,6 +98,13 @@ def test_a_mistyped_option_is_one_line(tmp_path, arguments, said):
     assert said in line
 
 
+def test_a_missing_slurm_plugin_names_the_extra():
+    from granubench.jobs.launch import _mistake
+
+    said = "snakemake: error: argument --executor/-e: invalid choice: 'slurm' (choose from 'local')"
+    assert "pip install 'PATH[slurm]'" in _mistake(None, said)
+
+
 def test_check_does_not_wait_for_the_compiler(tmp_path, monkeypatch, capsys):
     from granubench.cli import check as preview
     from granubench.report.console import plain_console

@@ -123,6 +123,9 @@ def fetch(
             download.fetch(name, to)
         except UserError as error:
             failures.append(str(error))
+    if not names:
+        print("The study needs no download.")
+        return
     print(f"{len(names) - len(failures)} of the study's {len(names)} downloads are in {to}.")
     if causes := list(dict.fromkeys(failures)):
         shown = causes[:_MOST_CAUSES]

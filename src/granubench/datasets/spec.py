@@ -84,12 +84,13 @@ class TableSpec(Section):
     horizon: Annotated[int, Field(ge=1, le=10_000)] | None = None
     """How many steps the target lies after the latest known row. 1 by default."""
     season: Season | None = None
-    """`day`, `week`, `year` or a number of steps. By default the shortest of those three that has several."""
+    """`day`, `week`, `year` or a number of steps. By default a day for hourly rows, a week for daily
+    ones, and a year for weekly or monthly ones."""
     season_features: StrictBool | list[Season] = False
     """`true` adds each row's place in the season to the features. A list adds several seasons."""
     holidays: list[str] | None = None
     """Days that have no rows and are no gap, as `2024-04-01`, or `12-25` for every year. By default, up to
-    three missing working days on end."""
+    three missing working days in a row count as holidays."""
 
     @field_validator("season", "season_features", mode="before")
     @classmethod

@@ -75,6 +75,11 @@ def _is_shown(record: logging.LogRecord) -> bool:
 
 def _mistake(parser: Any, said: str) -> str:
     message = said.rpartition("error: ")[2].strip()
+    if "invalid choice: 'slurm'" in message:
+        return (
+            "SLURM needs the extra `slurm`. "
+            "Run pip install 'PATH[slurm]', where PATH is granubench's checkout or wheel."
+        )
     if not message.startswith("unrecognized arguments: -"):
         return message
     known = [word.strip("[]|") for word in parser.format_usage().split() if word.lstrip("[").startswith("--")]

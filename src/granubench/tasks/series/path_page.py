@@ -19,8 +19,8 @@ def path_passages(paths: HeldOutPaths, inputs: dict[str, list[int]]) -> Iterator
     yield Passage(
         "Along a path",
         note=f"A path feeds each forecast back in place of the real {paths.choice.dataset.target}. The "
-        f"figure follows the longest of {len(paths.origins):,} paths, each run by a fit of this method to "
-        "earlier rows alone. The table has them all.",
+        f"table has {len(paths.origins):,} paths, each run by a fit of this method to earlier rows alone. "
+        f"The figure follows the longest, for at most {_MOST_DRAWN_STEPS} steps.",
         figure=_longest_path(paths),
         header=("steps ahead", "RMSE", "RMSE of repeating the last known value"),
         rows=list(_error_rows(paths)),

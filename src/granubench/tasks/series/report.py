@@ -103,8 +103,10 @@ def _sentence(found: AgainstTrivial, measure: Measure, why_untested: str) -> str
     opening = f"Repeating {scores} in {measure.label}."
     if better := found.those("better"):
         findings = [f"{few(better)} {'beat' if better[1:] else 'beats'} {them}"]
-    elif found.those("ahead", "untested"):
+    elif found.those("ahead"):
         findings = [f"No method is shown to beat {them}"]
+    elif found.those("untested"):  # A gap of any size may go untested, so "not shown" would mislead.
+        findings = []
     else:
         return f"{opening} No method beats {them}."
     wording = {
