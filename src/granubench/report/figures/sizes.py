@@ -110,7 +110,15 @@ def among_published(view: View, colours: dict[str, str]) -> Iterator[Drawn]:
         )
         figure.supxlabel(fill(note, 168), x=0.01, ha="left", fontsize=6, color="0.3")
         points = {str(name): (size, score) for name, size, score in inside.itertuples()}
-        points |= {f"{name} ({score:.2f})": (size, bottom) for name, size, score in below.itertuples()}
+        # These all lie on one line, where level names would cover each other.
+        upright: dict[str, Any] = {
+            "textcoords": "offset points",
+            "fontsize": 6,
+            "rotation": 90,
+            "ha": "center",
+        }
+        for name, size, score in below.itertuples():
+            axes.annotate(f"{name} ({score:.2f})", (size, bottom), (0, 4), **upright)
         _name_points(axes, points)
         caption = (
             f"Score against size among {rivals_of(standings)}. Both are medians over {scope_of(standings)}. "
