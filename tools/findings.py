@@ -34,16 +34,15 @@ def how_it_was_run(folder: Path) -> str:
     for name in ("papers", "wide", "suite"):
         results = Results(folder / name)
         about = results.provenance
-        # Experiments share fits, and each counts once.
-        by_files = {
-            tuple(files): (experiment, dataset, method)
+        # Experiments share fits, and each counts once. One may use only some of a file's seeds.
+        timed = {
+            (Path(files[0]).parent, fit.seed, fit.fold, fit.unit): fit.info.get("cpu_seconds", 0)
             for experiment, design in about["experiments"].items()
             for dataset, methods in design["fits"].items()
             for method, files in methods.items()
+            for fit in results.fits(experiment, dataset, method)
         }
-        seconds = [
-            fit.info.get("cpu_seconds", 0) for place in by_files.values() for fit in results.fits(*place)
-        ]
+        seconds = list(timed.values())
         counts = f"{len(seconds):,} | {sum(seconds) / 60:.0f} min | {len(results.failures)}"
         lines.append(f"| `{name}` | {counts} | `{str(about['commit'])[:12]}` | {about['machine']} |")
     return "\n".join(lines)
